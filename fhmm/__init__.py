@@ -1,0 +1,35 @@
+"""Find where a text changes topic, and what each word is about."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from fhmm._config import __version__ as __version__
+from fhmm._config import show_config as show_config
+
+if _TYPE_CHECKING:
+    from fhmm._errors import FormatError as FormatError
+    from fhmm._errors import LimitError as LimitError
+    from fhmm._errors import NotFittedError as NotFittedError
+
+# Each public name and its module, imported on first use so that `import fhmm` stays cheap.
+_HOMES = {
+    "FormatError": "fhmm._errors",
+    "LimitError": "fhmm._errors",
+    "NotFittedError": "fhmm._errors",
+}
+_MODULES = ("datasets", "evidence", "metrics")
+
+__all__ = ["show_config", *_HOMES]
+
+
+def __getattr__(name: str) -> object:
+    if name in _MODULES:
+        return _import_module(f"fhmm.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fhmm' has no attribute {name!r}")
+    globals()[name] = getattr(_import_module(_HOMES[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_MODULES, "__version__"])

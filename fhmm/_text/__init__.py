@@ -1,0 +1,1 @@
+"""Strings to words, sentences, terms and offsets."""

@@ -1,0 +1,39 @@
+"""What a file or a caller knows about a text beyond its characters."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# The kind of the gap before a word. A document's first word follows a paragraph gap.
+WORD_GAP, SENTENCE_GAP, PARAGRAPH_GAP = 0, 1, 2
+
+
+class Turn(NamedTuple):
+    """A speaker begins to talk at this offset."""
+
+    start: int
+    speaker: str
+
+
+class Cue(NamedTuple):
+    """The text from this offset up to the next cue's was spoken between these times, in seconds."""
+
+    start: int
+    start_time: float
+    end_time: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Offsets into the text, each tuple in ascending order."""
+
+    # None: find them in the text. Given sentences are the only places to cut.
+    sentence_starts: tuple[int, ...] | None = None
+    # None: find them from blank and indented lines (none, where the sentences are given).
+    paragraph_starts: tuple[int, ...] | None = None
+    # (start, end) of each heading: a likely cut before it, and none inside or just after it.
+    headings: tuple[tuple[int, int], ...] = ()
+    # (start, end) of code and tables: no cut strictly inside, unless a size limit forces one.
+    blocks: tuple[tuple[int, int], ...] = ()
+    # Each turn also starts a sentence.
+    turns: tuple[Turn, ...] = ()
+    cues: tuple[Cue, ...] = ()

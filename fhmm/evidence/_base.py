@@ -1,0 +1,45 @@
+"""The interface that every clue implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm.evidence._reading import Reading
+
+Example = tuple[Reading, NDArray[np.bool_]]
+
+
+class Evidence(ABC):
+    """One kind of clue to topic boundaries: a few numbers at each gap, which the maximum-entropy model weighs.
+
+    A subclass sets ``name`` and ``feature_names`` and implements ``features``. One that learns also implements
+    ``fit``, ``get_state`` and ``from_state``.
+    """
+
+    #: Names the clue in ``Segmenter(features=...)``, in its weights and in model files.
+    name: ClassVar[str]
+    #: One name for each column of ``features``.
+    feature_names: Sequence[str]
+
+    @abstractmethod
+    def features(self, reading: Reading) -> NDArray[np.float32]:
+        """Return ``(len(reading.gaps), len(feature_names))`` finite numbers. Many threads may call it at once."""
+
+    def fit(self, examples: Sequence[Example]) -> Self:
+        """Return a clue that has learned from readings, each with whether each of its gaps is a boundary.
+
+        The clue itself stays as it is.
+        """
+        return self
+
+    def get_state(self) -> dict[str, Any]:
+        """Return what a model file must keep: arrays and JSON values."""
+        return {}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Rebuild the clue from ``get_state``'s result, and raise ``ValueError`` if that is not sound."""
+        return cls()

@@ -1,0 +1,43 @@
+"""A text as every clue sees it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The words of a text, or of one stretch of a long text, and the gaps where it could be cut.
+
+    Words are numbered from 0. Gap ``g`` lies just before word ``gaps[g]``.
+    """
+
+    #: The language's two-letter code.
+    language: str
+    #: The whole text, which ``spans`` index.
+    text: str
+    #: ``(n_words, 2)``: where each word starts and ends.
+    spans: NDArray[np.int64]
+    #: ``(n_words,)``: each word's index in ``spellings`` and ``folded``.
+    forms: NDArray[np.int32]
+    #: The distinct words, as written.
+    spellings: list[str]
+    #: The same words in lower case and normalised; two spellings may fold alike.
+    folded: list[str]
+    #: ``(n_words,)``: each word's index in ``stems``, or -1 for a stop word.
+    terms: NDArray[np.int32]
+    #: The distinct stems (or lemmas) of the content words.
+    stems: list[str]
+    #: ``(len(stems),)``: each stem's id in the model's vocabulary, or a negative number if it has none.
+    vocabulary_ids: NDArray[np.int32]
+    #: ``(n_words,)``: what precedes each word: 0 a space, 1 a sentence end, 2 a paragraph break.
+    gap_kinds: NDArray[np.uint8]
+    #: ``(n_gaps,)``: the word after each gap that could be a boundary, ascending, from 1 to ``n_words - 1``.
+    gaps: NDArray[np.int64]
+    #: ``(n_gaps,)``: whether a heading follows the gap.
+    headings: NDArray[np.bool_]
+    #: ``(n_gaps + 1,)``: a number for whoever speaks in each stretch between gaps, or -1.
+    speakers: NDArray[np.int32]
+    #: ``(n_gaps,)``: seconds of silence at the gap; 0 for a text without times.
+    pauses: NDArray[np.float32]
