@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNEL_SOURCES := $(wildcard fhmm/_kernels/*.pyx fhmm/_kernels/*.pxd fhmm/_kernels/*.h) setup.py
 
-.PHONY: build demo test lint clean
+.PHONY: build demo test lint bench bench-quick ratios clean
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -31,6 +31,17 @@ lint: $(VENV)/.extra-lint build
 	$(BIN)/cython-lint fhmm/_kernels
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# ARGS goes to the command, as in: make bench ARGS="--bench hmm"
+bench: $(VENV)/.extra-bench build
+	$(BIN)/asv machine --yes > /dev/null
+	$(BIN)/asv run --python=same --show-stderr $(ARGS)
+
+bench-quick:
+	FHMM_BENCH_SMALL=1 $(MAKE) bench ARGS=--quick
+
+ratios: $(VENV)/.extra-peers build
+	$(BIN)/python -m benchmarks.ratios $(ARGS)
 
 $(VENV)/.extra-%: $(VENV)/.installed
 	$(BIN)/pip install --quiet --no-build-isolation --editable ".[$*]"
