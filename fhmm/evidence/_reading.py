@@ -1,9 +1,19 @@
 """A text as every clue sees it."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+class Content(NamedTuple):
+    """A reading's content words, with the stop words left out."""
+
+    terms: NDArray[np.int32]  # (n_tokens,) index in stems
+    starts: NDArray[np.int64]  # (n_gaps + 2,) the first token of each stretch between gaps, then n_tokens
+    counts: NDArray[np.int64]  # (len(stems),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +45,27 @@ class Reading:
     gap_kinds: NDArray[np.uint8]
     #: ``(n_gaps,)``: the word after each gap that could be a boundary, ascending, from 1 to ``n_words - 1``.
     gaps: NDArray[np.int64]
+    #: ``(n_gaps,)``: the offset in ``text`` at which each gap would be cut.
+    offsets: NDArray[np.int64]
     #: ``(n_gaps,)``: whether a heading follows the gap.
     headings: NDArray[np.bool_]
     #: ``(n_gaps + 1,)``: a number for whoever speaks in each stretch between gaps, or -1.
     speakers: NDArray[np.int32]
     #: ``(n_gaps,)``: seconds of silence at the gap; 0 for a text without times.
     pauses: NDArray[np.float32]
+
+    @cached_property
+    def _edges(self) -> NDArray[np.int64]:
+        """``(n_gaps + 2,)``: the first word of each *unit*, the stretch between two gaps; then ``n_words``."""
+        return np.concatenate([[0], self.gaps, [len(self.forms)]])
+
+    @cached_property
+    def _content(self) -> Content:
+        positions = np.flatnonzero(self.terms >= 0)
+        terms = self.terms[positions]
+        return Content(terms, positions.searchsorted(self._edges), np.bincount(terms, minlength=len(self.stems)))
+
+    @cached_property
+    def _unknown_share(self) -> float:
+        terms, _, counts = self._content
+        return float(counts[self.vocabulary_ids < 0].sum() / max(1, len(terms)))

@@ -1,0 +1,80 @@
+"""The best path through a text's possible cuts."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
+
+
+cdef struct Window:
+    # Nodes in ascending order whose values descend, so the front holds the maximum.
+    int64_t* nodes
+    double* values
+    Py_ssize_t front
+    Py_ssize_t back
+
+
+cdef inline void push(Window* window, Py_ssize_t node, double value) noexcept nogil:
+    while window.back > window.front and window.values[window.back - 1] < value:
+        window.back -= 1
+    window.nodes[window.back] = node
+    window.values[window.back] = value
+    window.back += 1
+
+
+cdef inline bint drop_before(Window* window, Py_ssize_t first) noexcept nogil:
+    """Forget the nodes before ``first``, and return whether any is left."""
+    while window.front < window.back and window.nodes[window.front] < first:
+        window.front += 1
+    return window.front < window.back
+
+
+def best_path(
+    const double[::1] reward,
+    const double[::1] left,
+    const double[::1] right,
+    const int64_t[::1] earliest,
+    const int64_t[::1] latest,
+    double cost,
+    int64_t[:, ::1] node_space,
+    double[:, ::1] value_space,
+    int64_t[::1] path,
+):
+    """Write the best path from node 0 to the last node at the end of ``path``; return its length, or 0 if none exists.
+
+    A step from ``i`` to ``j`` needs ``earliest[j] <= i <= latest[j]`` and earns
+    ``reward[j] - cost + right[j] - max(left[j], right[i])``. ``left``, ``right``, ``earliest`` and ``latest``
+    never descend. All are (n_nodes,), with n_nodes >= 2; the two work spaces are (3, n_nodes).
+    """
+    cdef Py_ssize_t n_nodes = reward.shape[0], node, entered = 0, n_apart = 0, last, length = 0
+    cdef int64_t* previous = &node_space[2, 0]
+    cdef double* total = &value_space[2, 0]
+    cdef double value
+    # Earlier nodes whose interval lies apart from this node's, and those whose interval overlaps it.
+    cdef Window apart = Window(&node_space[0, 0], &value_space[0, 0], 0, 0)
+    cdef Window overlapping = Window(&node_space[1, 0], &value_space[1, 0], 0, 0)
+    with nogil:
+        total[0] = 0
+        for node in range(1, n_nodes):
+            last = min(latest[node], node - 1)
+            while entered <= last:
+                push(&overlapping, entered, total[entered] - right[entered])
+                entered += 1
+            while n_apart < entered and right[n_apart] <= left[node]:
+                push(&apart, n_apart, total[n_apart])
+                n_apart += 1
+            value = -INFINITY
+            previous[node] = -1
+            if drop_before(&apart, earliest[node]) and apart.values[apart.front] > value:
+                value = apart.values[apart.front] - left[node]
+                previous[node] = apart.nodes[apart.front]
+            if drop_before(&overlapping, max(earliest[node], n_apart)):
+                if overlapping.values[overlapping.front] > value:
+                    value = overlapping.values[overlapping.front]
+                    previous[node] = overlapping.nodes[overlapping.front]
+            total[node] = value + right[node] + reward[node] - cost
+        previous[0] = -1
+        node = n_nodes - 1 if previous[n_nodes - 1] >= 0 else -1
+        while node >= 0:
+            length += 1
+            path[n_nodes - length] = node
+            node = previous[node]
+    return length

@@ -1,0 +1,1 @@
+"""From evidence to segments: the models, the decoder and the public Segmenter."""
