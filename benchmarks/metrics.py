@@ -1,0 +1,28 @@
+"""The measures of segmentation quality, on long segmentations."""
+
+import numpy as np
+
+from benchmarks import data
+from fhmm import metrics
+
+
+class Metrics:
+    params = (data.SCALES,)
+    param_names = ("scale",)
+
+    def setup(self, scale: int) -> None:
+        random = np.random.default_rng(0)
+        self.reference = random.integers(1, 12, (1_000 if data.SMALL else 100_000) * scale)
+        self.hypothesis = random.permutation(self.reference)
+
+    def time_pk(self, scale: int) -> None:
+        metrics.pk(self.reference, self.hypothesis)
+
+    def time_window_diff(self, scale: int) -> None:
+        metrics.window_diff(self.reference, self.hypothesis)
+
+    def time_boundary_similarity(self, scale: int) -> None:
+        metrics.boundary_similarity(self.reference, self.hypothesis)
+
+    def time_precision_recall_f1(self, scale: int) -> None:
+        metrics.precision_recall_f1(self.reference, self.hypothesis, tolerance=2)

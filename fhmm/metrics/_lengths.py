@@ -1,0 +1,38 @@
+"""From segment lengths to the positions of boundaries."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._checks import whole_number
+from fhmm._errors import LimitError
+
+Positions = NDArray[np.int64]
+
+# A position plus a window must fit in 64 bits.
+_MOST_UNITS = 2**62
+
+
+def boundary_positions(reference: Iterable[int], hypothesis: Iterable[int]) -> tuple[Positions, Positions, int]:
+    """Return the number of units before each boundary of the two segmentations, and the units in all."""
+    true_ends, found_ends = _ends("reference", reference), _ends("hypothesis", hypothesis)
+    if true_ends[-1] != found_ends[-1]:
+        raise ValueError(
+            f"The reference's lengths add up to {true_ends[-1]:,} and the hypothesis's to {found_ends[-1]:,}. "
+            "Give the lengths of all the segments of one text, in the same unit."
+        )
+    return true_ends[:-1], found_ends[:-1], int(true_ends[-1])
+
+
+def _ends(name: str, lengths: Iterable[int]) -> Positions:
+    if isinstance(lengths, str | bytes) or not isinstance(lengths, Iterable):
+        raise ValueError(f"{name} must be the lengths of the segments, such as [5, 7, 4], not {lengths!r:.60}.")
+    values = lengths.tolist() if isinstance(lengths, np.ndarray) else list(lengths)
+    if not values:
+        raise ValueError(f"{name} has no segment. A text with no boundary is one segment, such as [16].")
+    if set(map(type, values)) != {int} or min(values) < 1:
+        values = [whole_number(f"Each segment length in {name}", value) for value in values]
+    if sum(values) >= _MOST_UNITS:
+        raise LimitError(f"The lengths in {name} must add up to less than 2**62.")
+    return np.cumsum(values, dtype=np.int64)
