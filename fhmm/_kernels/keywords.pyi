@@ -1,0 +1,17 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def rank(
+    terms: NDArray[np.int32],
+    forms: NDArray[np.int32],
+    gap_kinds: NDArray[np.uint8],
+    classes: bytes,
+    class_weights: NDArray[np.float64],
+    rarity: NDArray[np.float32],
+    starts: NDArray[np.int64],
+    term_sums: NDArray[np.float64],
+    form_votes: NDArray[np.float64],
+    seen_inside: bytearray,
+    scores: NDArray[np.float64],
+    best: NDArray[np.int64],
+) -> None: ...

@@ -1,0 +1,144 @@
+"""Words that could stand as each segment's title."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._kernels import keywords as kernel
+from fhmm._segmenter.title_words import CLASS_WEIGHTS, GRAMMAR, UNSPACED, classify
+from fhmm.evidence._reading import Reading
+
+# What transcribers add, such as {vocalsound} and [upbeat music], by its first character. [This](...) is a link.
+_MARKS = {"{": re.compile(r"\{[\w ]{1,24}\}"), "[": re.compile(r"\[[\w ]{1,24}\](?![(\[\]])")}
+_KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]")
+_LONGEST_COMPOUND = 12
+_OCCURRENCES_COMPARED = 6
+
+
+def keywords(
+    reading: Reading, starts: NDArray[np.int64], rarity: NDArray[np.float32], n_keywords: int = 5
+) -> list[tuple[str, ...]]:
+    """Return the keywords of each segment, best first.
+
+    ``starts`` is ``(n_segments,)``, the first word of each segment, never descending; a segment may have no words.
+    ``rarity`` is ``(len(reading.stems),)``, a positive weight like an inverse document frequency.
+    """
+    n_words = len(reading.terms)
+    firsts = np.asarray(starts).tolist()
+    if len(rarity) != len(reading.stems):
+        raise ValueError(f"rarity has {len(rarity)} weights for {len(reading.stems)} stems.")
+    if firsts and (firsts != sorted(firsts) or firsts[0] < 0 or firsts[-1] > n_words):
+        raise ValueError(f"starts must ascend from 0 to at most {n_words}.")
+    if not n_words or n_keywords < 1:
+        return [()] * len(firsts)
+
+    # Spare candidates replace duplicates, of which character pairs give many.
+    best, seen_inside = rank(reading, starts, rarity, 3 * n_keywords)
+    found = []
+    for first, end, words, forms in zip(
+        firsts, [*firsts[1:], n_words], best.tolist(), reading.forms[best].tolist(), strict=False
+    ):
+        chosen: dict[str, str] = {}
+        for word, form in zip(words, forms, strict=True):
+            if word < 0 or len(chosen) == n_keywords:
+                break
+            label = reading.spellings[form]
+            if not (label.isascii() and label.islower() and label.isalpha()):
+                if len(label) <= 4 and UNSPACED.match(label):
+                    label = _whole_word(reading.text, label, reading.spans[first, 0], reading.spans[end - 1, 1])
+                    if any(label in other or other in label for other in chosen):
+                        continue
+                else:
+                    label = _usual_spelling(reading, word, label, bool(seen_inside[form]))
+            chosen.setdefault(label.lower().removesuffix("s"), label)
+        found.append(tuple(chosen.values()))
+    return found
+
+
+def rank(
+    reading: Reading, starts: NDArray[np.int64], rarity: NDArray[np.float32], n_best: int
+) -> tuple[NDArray[np.int64], bytearray]:
+    """Return a word for each segment's best terms, then -1; and which spellings occur inside a sentence."""
+    n_forms = len(reading.spellings)
+    best = np.full((len(starts), n_best), -1, dtype=np.int64)
+    seen_inside = bytearray(n_forms)
+    kernel.rank(
+        _without_marks(reading),
+        reading.forms,
+        reading.gap_kinds,
+        classify(reading.spellings, reading.language),
+        CLASS_WEIGHTS,
+        # The root keeps a rare word said twice from beating the subject said ten times.
+        np.sqrt(rarity, dtype=np.float32),
+        np.ascontiguousarray(starts, dtype=np.int64),
+        np.zeros((len(rarity), 5)),
+        np.zeros(n_forms),
+        seen_inside,
+        np.zeros(best.shape),
+        best,
+    )
+    return best, seen_inside
+
+
+def _without_marks(reading: Reading) -> NDArray[np.int32]:
+    """Return the terms, with the words of transcription marks turned into stop words."""
+    text, start, end = reading.text, max(int(reading.spans[0, 0]) - 1, 0), int(reading.spans[-1, 1]) + 1
+    marks = [
+        match.span()
+        for opening, pattern in _MARKS.items()
+        if text.find(opening, start, end) >= 0
+        for match in pattern.finditer(text, start, end)
+    ]
+    if not marks:
+        return reading.terms
+    terms = reading.terms.copy()
+    for first, last in np.searchsorted(reading.spans[:, 0], marks).tolist():
+        terms[first:last] = -1
+    return terms
+
+
+def _usual_spelling(reading: Reading, word: int, label: str, seen_inside: bool) -> str:
+    """Drop a possessive, and capitals that belong to the sentence and not to the word."""
+    if reading.language == "en" and label.endswith(("'s", "’s", "'S", "’S")):
+        label = label[:-2]
+    if label.isupper():
+        start, end = reading.spans[word].tolist()
+        before, after = reading.text[max(start - 12, 0) : start], reading.text[end : end + 12]
+        shouted = (before + after).isupper() or (len(label) > 6 and label.isalpha())
+        return label.lower() if shouted else label
+    if seen_inside or reading.language == "de" or not label[1:].islower():
+        return label
+    return label.replace("İ", "i").lower()
+
+
+def _whole_word(text: str, pair: str, start: int, end: int) -> str:
+    """Grow a pair of characters from an unspaced script for as long as its occurrences agree."""
+    places = []
+    place = text.find(pair, start, end)
+    while place >= 0 and len(places) < _OCCURRENCES_COMPARED:
+        places.append(place)
+        place = text.find(pair, place + len(pair), end)
+    if not places:
+        return pair
+    katakana = bool(_KATAKANA.match(pair))
+
+    def continues(shift: int) -> bool:
+        if places[0] + shift < start or places[-1] + shift >= end:
+            return False
+        character = text[places[0] + shift]
+        if not UNSPACED.match(character) or GRAMMAR.match(character) or character == "・":
+            return False
+        if bool(_KATAKANA.match(character)) != katakana:
+            return False
+        # A run of katakana is one word, whatever the other occurrences do.
+        return katakana or all(text[place + shift] == character for place in places)
+
+    left, right = 0, len(pair)
+    while right - left <= _LONGEST_COMPOUND and continues(right):
+        right += 1
+    while right - left <= _LONGEST_COMPOUND and continues(left - 1):
+        left -= 1
+    # A lone occurrence agrees with itself up to the end of its clause, which is a word only if it is short.
+    longest = _LONGEST_COMPOUND if katakana or len(places) > 1 else 4
+    return text[places[0] + left : places[0] + right] if right - left <= longest else pair

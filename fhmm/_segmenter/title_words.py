@@ -1,0 +1,117 @@
+"""How well a word would do in a title, judged from its spelling alone."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+NEVER, WEAK, PLAIN, CAPITALISED, BEFORE_NOUN, BEFORE_VERB = range(6)
+# For each class: the word's own weight, its factor on the next word's weight, and its vote for its spelling.
+CLASS_WEIGHTS = np.array(
+    [[0, 1, 0], [0.4, 1, 0.4], [1, 1, 1], [1, 1, 0.6], [0, 1.3, 0], [0, 0.5, 0]],
+    dtype=np.float64,
+)
+LONGEST_WORD = 30
+_CACHE_SIZE = 200_000
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Stop lists hold function words only, since these words are evidence of a topic. They still make poor titles.
+_DULL_ANYWHERE = _words("um umm uh uhm uh-huh hmm hm mm mmm mm-hmm mhm ok okay http https www com html nbsp unk")
+_DULL = {
+    "en": _words(
+        """ah oh ooh er erm eh huh yeah yep yes nope alright kay gonna wanna gotta kinda sorta dunno cause like
+        please thank thanks hello hi hey bye sorry sure right well wow
+        say says said saying tell tells told telling ask asks asked asking talk talks talked talking
+        go goes going gone went get gets getting got gotten come comes coming came make makes making made
+        take takes taking took taken give gives giving gave given put puts putting let lets keep keeps keeping kept
+        use uses used using know knows knew known think thinks thinking thought mean means meant guess suppose
+        want wants wanted need needs needed see sees seeing saw seen look looks looked looking seem seems seemed
+        try tries tried trying find finds found call calls called become becomes became becoming begin begins began
+        include includes included including happen happens happened bring brings brought feel feels felt added
+        really actually basically probably maybe perhaps just quite rather pretty almost already always never often
+        sometimes usually still even also however therefore thus although though anyway instead else ever enough
+        today yesterday tomorrow now later ago soon away back around along together etc according
+        thing things stuff something anything nothing everything someone anyone everyone somebody anybody everybody
+        lot lots bit kind kinds sort sorts way ways much many several various another less least
+        good better best great nice fine big little able different certain possible whole next last
+        one ones two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
+        hundred thousand million billion first second third mr mrs ms dr"""
+    ),
+    "de": _words("äh ähm ja halt eben eigentlich wirklich sagt sagte gesagt gibt geht macht machen immer schon mehr"),
+    "es": _words("eh pues bueno vale dijo dice decir hace hacer puede pueden cosa cosas así además siempre ahora"),
+    "fr": _words("euh ben bah voilà oui dit dire fait faire peut chose choses alors aussi très toujours bien"),
+    "it": _words("ehm cioè allora detto dice dire fatto fare può cosa cose così sempre molto"),
+    "pt": _words("né tá então disse diz dizer faz fazer pode podem coisa coisas assim ainda sempre agora além"),
+}
+_BEFORE_NOUN = {
+    "en": _words("the a an of its their his her our your my each every"),
+    "es": _words("el la los las un una del"),
+    "fr": _words("le la les un une du des"),
+    "it": _words("il lo la gli le un una del della"),
+    "pt": _words("o a os as um uma do da dos das"),
+}
+_BEFORE_VERB = {"en": _words("to i we you he she they who will would can could should may might must not is are be")}
+# Adverbs, participles, comparatives and contractions; a noun that looks like one still wins if it is repeated.
+_WEAK_ENDING = {
+    "en": re.compile(r"...(ly|[^e]ed|ous|ful|less)$"),
+    "es": re.compile(r"...mente$"),
+    "it": re.compile(r"...mente$"),
+    "pt": re.compile(r"...mente$"),
+}
+_CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
+# A number, with its unit or ordinal ending if it has one.
+_NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*")
+# Hiragana and these Chinese characters are grammar: a pair that holds one straddles the edge of a word.
+GRAMMAR = re.compile("[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每]")
+_NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月日]+")
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
+
+
+def _classify(spelling: str, language: str) -> int:
+    if len(spelling) > LONGEST_WORD:
+        return NEVER
+    word = spelling.lower()
+    if word in _BEFORE_NOUN.get(language, ()):
+        return BEFORE_NOUN
+    if word in _BEFORE_VERB.get(language, ()):
+        return BEFORE_VERB
+    if UNSPACED.match(word):
+        if _NUMERALS.fullmatch(word) or (len(word) <= 2 and GRAMMAR.search(word)):
+            return NEVER
+        return PLAIN if len(word) > 1 else WEAK
+    if len(word.strip("_.-")) < 2 or word in _DULL_ANYWHERE or word in _DULL.get(language, ()):
+        return NEVER
+    if _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):
+        return NEVER
+    if word != spelling:
+        return CAPITALISED
+    if (len(word) == 2 and word.isascii()) or (language in _WEAK_ENDING and _WEAK_ENDING[language].search(word)):
+        return WEAK
+    return PLAIN
+
+
+class _Classes(dict[str, int]):
+    """The class of each spelling met so far."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def __missing__(self, spelling: str) -> int:
+        if len(self) >= _CACHE_SIZE:
+            self.clear()
+        found = _classify(spelling, self.language)
+        if len(spelling) <= LONGEST_WORD:
+            self[spelling] = found
+        return found
+
+
+_classes_of = lru_cache(maxsize=8)(_Classes)
+
+
+def classify(spellings: list[str], language: str) -> bytes:
+    """Return each spelling's row in ``CLASS_WEIGHTS``."""
+    return bytes(map(_classes_of(language).__getitem__, spellings))
