@@ -1,0 +1,126 @@
+"""Gold files and folders: finding the files, and telling their formats apart."""
+
+import os
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from fhmm._checks import one_of, whole_number
+from fhmm._errors import FormatError
+from fhmm._text.decoding import read_lines
+from fhmm.datasets._gold import Gold, assemble
+from fhmm.datasets._headings import markdown_sections
+from fhmm.datasets._json_lines import read_json_lines
+from fhmm.datasets._separated import CHOI_SEPARATOR, WIKI_SEPARATOR, choi_sections, wiki_sections
+
+FORMATS = ("jsonl", "choi", "wiki727k", "markdown")
+
+_FORMAT_OF_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".ref": "choi",
+    ".md": "markdown",
+    ".markdown": "markdown",
+}
+# Wiki-727K's files have no suffix.
+_SUFFIXES_IN_FOLDERS = {*_FORMAT_OF_SUFFIX, ".txt", ""}
+
+
+def read_gold(
+    path: str | os.PathLike[str],
+    *,
+    paragraphs: bool = False,
+    format: str | None = None,
+    depth: int | None = None,
+    encoding: str | None = None,
+) -> list[Gold]:
+    """Read documents whose true segments are known.
+
+    Parameters
+    ----------
+    path : path
+        A file, gzipped or not, or a folder. Under a folder, the files named ``.jsonl``, ``.ndjson``, ``.json``,
+        ``.ref``, ``.md``, ``.markdown``, ``.txt`` or with no suffix are read in the order of their paths; hidden
+        ones are not.
+    paragraphs : bool, default False
+        Whether the documents show their paragraph breaks. These give boundaries away, so they are hidden unless asked.
+    format : {"jsonl", "choi", "wiki727k", "markdown"}, optional
+        By default, each file's suffix or first line tells.
+    depth : int, optional
+        For Markdown and Wiki-727K, the deepest level of heading that starts a segment; by default every level does.
+        No heading is kept in the text.
+    encoding : str, optional
+        Needed only for files that are not UTF-8, UTF-16 or cp1252.
+
+    Returns
+    -------
+    list of Gold
+        At least one document.
+
+    Raises
+    ------
+    FormatError
+        If a file is malformed, or there is no document. The message names the file and the line.
+    """
+    if format is not None:
+        one_of("format", format, FORMATS)
+    if depth is not None:
+        whole_number("depth", depth)
+    files = _files_under(Path(path)) if Path(path).is_dir() else [Path(path)]
+    golds = [gold for file in files for gold in _read_file(file, paragraphs, format, depth, encoding)]
+    if not golds:
+        raise FormatError(f"{path} holds no document with text. Give JSON Lines, Choi, Wiki-727K or Markdown files.")
+    return golds
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _files_under(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if _suffix(path) in _SUFFIXES_IN_FOLDERS
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )
+
+
+def _read_file(
+    path: Path, paragraphs: bool, format: str | None, depth: int | None, encoding: str | None
+) -> Iterator[Gold]:
+    name, rest = str(path), read_lines(path, encoding=encoding)
+    head = []
+    for line in rest:
+        head.append(line)
+        if line.strip():
+            break
+    else:
+        return
+    lines = chain(head, rest)
+    format = format or _FORMAT_OF_SUFFIX.get(_suffix(path)) or _format_of_line(head[-1], f"{name}, line {len(head)}")
+    if format == "jsonl":
+        yield from read_json_lines(lines, name, paragraphs=paragraphs)
+        return
+    if format == "markdown":
+        sections = markdown_sections("".join(lines), depth)
+    else:
+        sections = choi_sections(lines, name) if format == "choi" else wiki_sections(lines, name, depth)
+    if gold := assemble(name, sections, paragraphs=paragraphs):
+        yield gold
+
+
+def _format_of_line(line: str, place: str) -> str:
+    line = line.strip()
+    if line.startswith("{"):
+        return "jsonl"
+    if CHOI_SEPARATOR.fullmatch(line):
+        return "choi"
+    if WIKI_SEPARATOR.fullmatch(line):
+        return "wiki727k"
+    raise FormatError(
+        f"{place}: this is not how a gold file starts. JSON Lines starts with {{, Choi's format with ==========, and "
+        "Wiki-727K's with ========,1,preface. Name a Markdown file .md, or give --gold-format (format= in Python)."
+    )
