@@ -1,0 +1,1 @@
+"""The segmenters that people use today, to compare with. They need the ``peers`` extra."""
