@@ -7,15 +7,21 @@ from fhmm._config import __version__ as __version__
 from fhmm._config import show_config as show_config
 
 if _TYPE_CHECKING:
+    from fhmm._corpus.corpus import Corpus as Corpus
+    from fhmm._corpus.vocabulary import Vocabulary as Vocabulary
+    from fhmm._document import Document as Document
     from fhmm._errors import FormatError as FormatError
     from fhmm._errors import LimitError as LimitError
     from fhmm._errors import NotFittedError as NotFittedError
 
 # Each public name and its module, imported on first use so that `import fhmm` stays cheap.
 _HOMES = {
+    "Corpus": "fhmm._corpus.corpus",
+    "Document": "fhmm._document",
     "FormatError": "fhmm._errors",
     "LimitError": "fhmm._errors",
     "NotFittedError": "fhmm._errors",
+    "Vocabulary": "fhmm._corpus.vocabulary",
 }
 _MODULES = ("datasets", "evidence", "metrics")
 

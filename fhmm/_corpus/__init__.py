@@ -1,0 +1,1 @@
+"""Many texts as flat arrays of term ids."""

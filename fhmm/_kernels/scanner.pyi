@@ -1,0 +1,23 @@
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+LONGEST_SPELLING: int
+
+class Lexicon:
+    def __len__(self) -> int: ...
+    def add(self, spellings: list[str], forms: NDArray[np.int32]) -> None: ...
+    def take_new(self) -> list[str]: ...
+
+def read_characters(
+    text: str, characters: NDArray[np.uint32], classes: NDArray[np.uint8], classify: Callable[[int], int]
+) -> None: ...
+def find_words(
+    characters: NDArray[np.uint32],
+    character_classes: NDArray[np.uint8],
+    at: int,
+    lexicon: Lexicon,
+    spans: NDArray[np.int64],
+    forms: NDArray[np.int32],
+) -> tuple[int, int, int]: ...

@@ -1,0 +1,59 @@
+"""Count the terms of a corpus."""
+
+from libc.stdint cimport int32_t, int64_t
+
+
+def count_terms(
+    int32_t[::1] ids,
+    const int64_t[::1] offsets,
+    int64_t first_document,
+    const int32_t[::1] form_terms,
+    int64_t[::1] form_counts,
+    int64_t[:, ::1] term_documents,
+):
+    """Turn ``ids`` from forms into terms, and count the uses of each form.
+
+    A row of ``term_documents`` holds the number of documents with the term, and 1 + the last of them.
+    """
+    cdef Py_ssize_t document, token
+    cdef int64_t stamp
+    cdef int32_t term
+    with nogil:
+        for document in range(offsets.shape[0] - 1):
+            stamp = first_document + document + 1
+            for token in range(offsets[document], offsets[document + 1]):
+                form_counts[ids[token]] += 1
+                term = form_terms[ids[token]]
+                ids[token] = term
+                if term >= 0:
+                    term_documents[term, 0] += term_documents[term, 1] != stamp
+                    term_documents[term, 1] = stamp
+
+
+def count_rows(
+    const int32_t[::1] ids,
+    const int64_t[::1] offsets,
+    int64_t[::1] places,
+    int64_t[::1] row_ends,
+    int32_t[::1] columns,
+    int32_t[::1] counts,
+):
+    """Write each document's distinct ids and their counts, and return how many there are in all.
+
+    ``places`` has an entry for each term, and starts at -1.
+    """
+    cdef Py_ssize_t document, token, row_start, n_entries = 0
+    cdef int32_t term
+    with nogil:
+        for document in range(offsets.shape[0] - 1):
+            row_start = n_entries
+            for token in range(offsets[document], offsets[document + 1]):
+                term = ids[token]
+                if term < 0:
+                    continue
+                if places[term] < row_start:
+                    places[term], columns[n_entries], counts[n_entries] = n_entries, term, 0
+                    n_entries += 1
+                counts[places[term]] += 1
+            row_ends[document] = n_entries
+    return n_entries

@@ -1,0 +1,182 @@
+"""From words as written to the terms that models count."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any, NoReturn
+
+from fhmm._archive import State, stored_strings
+from fhmm._text.languages import language_code, stemmer_name
+from fhmm._text.limits import MAX_TERM_CHARACTERS
+from fhmm._text.stop_words import stop_words_of
+from fhmm._text.tokens import Tokenizer
+
+_CACHED_SPELLINGS = 200_000
+# Spellings analysed in one call of the stemmer: Ctrl-C is heard between calls.
+_BLOCK = 20_000
+
+_PLAIN_CHARACTERS = str.maketrans("’ʼİ", "''i", "\xad\u200c\u200d\u2060\ufe0e\ufe0f")
+_ELISION = r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)"
+_CLITICS = {"en": r"(?<=.)'(?:s|d|ll|re|ve)$", "fr": _ELISION, "it": _ELISION, "ca": _ELISION, "tr": r"(?<=.)'.*"}
+# Numbers, lone letters of an alphabet, and Japanese endings and particles.
+_is_function_form = re.compile(r"[\d\W_]*|[a-z\xdf-\u052f]|[\u3041-\u309f]{1,2}").fullmatch
+
+
+def fold(spelling: str, language: str) -> str:
+    """Return the word in lower case, and in one form for all the ways in which Unicode can write it."""
+    if spelling.isascii() and language != "tr":
+        return spelling.lower()
+    word = unicodedata.normalize("NFKC", spelling)
+    if language == "tr":
+        word = word.replace("I", "ı")
+    return word.translate(_PLAIN_CHARACTERS).lower()
+
+
+def missing_tokenizer(text: str) -> NoReturn:
+    """Stand in for a tokenizer, which is code and so is not stored in files."""
+    raise ValueError(
+        "This vocabulary was made with a tokenizer of your own, which files do not store. "
+        "Pass it again, as in Corpus.from_texts(texts, vocabulary=vocabulary, tokenizer=tokenizer)."
+    )
+
+
+@dataclass(frozen=True, init=False)
+class Analyzer:
+    """Folds words, drops stop words and stems the rest. It can be pickled and shared between threads.
+
+    ``stop_words=None`` means the language's function words, numbers and lone letters; a list replaces all of them.
+    ``lemmas=True`` takes the place of stemming. ``verbatim=True`` leaves every word as it is.
+    """
+
+    language: str
+    stem: bool
+    lemmas: bool
+    stop_words: frozenset[str] | None
+    verbatim: bool
+    tokenizer: Tokenizer | None = field(compare=False)
+    _cache: tuple[dict[str, str], dict[str, str | None]] = field(compare=False, repr=False)
+
+    def __init__(
+        self,
+        language: str = "en",
+        stem: bool = True,
+        lemmas: bool = False,
+        stop_words: Iterable[str] | None = None,
+        tokenizer: Tokenizer | None = None,
+        verbatim: bool = False,
+    ) -> None:
+        language = language_code(language)
+        if stop_words is not None:
+            words = [] if isinstance(stop_words, str) or not isinstance(stop_words, Iterable) else list(stop_words)
+            if isinstance(stop_words, str | bool) or not all(isinstance(word, str) for word in words):
+                raise TypeError("stop_words must be a list of words, () for none, or None for the language's own.")
+            stop_words = frozenset(words if verbatim else (fold(word, language) for word in words))
+        if tokenizer is not None and not callable(tokenizer):
+            raise TypeError(f"tokenizer must be a function from a text to its tokens, not {type(tokenizer).__name__}.")
+        vars(self).update(
+            language=language,
+            stem=bool(stem) and not lemmas and not verbatim,
+            lemmas=bool(lemmas),
+            stop_words=stop_words,
+            verbatim=bool(verbatim),
+            tokenizer=tokenizer,
+            _cache=({}, {}),
+        )
+        if lemmas:
+            self._lemmatise(["a"])
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Analyzer, (self.language, self.stem, self.lemmas, self.stop_words, self.tokenizer, self.verbatim)
+
+    def analyse(self, spellings: list[str]) -> tuple[list[str], list[str | None]]:
+        """Return each spelling's folded form, and its term or ``None`` for a word that carries no evidence."""
+        if not 1 < len(spellings) <= _CACHED_SPELLINGS:
+            return self.analyse_once(spellings)
+        folded, terms = self._cache
+        look_up = itemgetter(*spellings)
+        try:
+            return list(look_up(folded)), list(look_up(terms))
+        except KeyError:
+            pass
+        if len(terms) > _CACHED_SPELLINGS:
+            # Fresh dictionaries, since other threads may be reading the old ones.
+            folded, terms = vars(self)["_cache"] = ({}, {})
+        new = [spelling for spelling in spellings if spelling not in terms]
+        new_folded, new_terms = self.analyse_once(new)
+        folded.update(zip(new, new_folded, strict=True))
+        terms.update(zip(new, new_terms, strict=True))
+        return list(look_up(folded)), list(look_up(terms))
+
+    def analyse_once(self, spellings: list[str]) -> tuple[list[str], list[str | None]]:
+        """Do as ``analyse`` without the cache, for a caller who will not ask about these spellings again."""
+        language = self.language
+        folded = spellings if self.verbatim else [fold(spelling, language) for spelling in spellings]
+        terms: list[str | None] = []
+        for start in range(0, len(folded), _BLOCK):
+            terms += self._terms(folded[start : start + _BLOCK])
+        return folded, terms
+
+    def bare(self, word: str) -> str:
+        """Return a folded word without the clitic that an apostrophe attaches: dog's, l'eau."""
+        if "'" not in word or self.verbatim or self.language not in _CLITICS:
+            return word
+        return re.sub(_CLITICS[self.language], "", word)
+
+    def _terms(self, folded: list[str]) -> list[str | None]:
+        own_list = self.stop_words is None
+        stop_words = stop_words_of(self.language) if self.stop_words is None else self.stop_words
+        if self.verbatim:
+            return [None if word in stop_words else word for word in folded]
+        words = [self.bare(word) if "'" in word and word not in stop_words else word for word in folded]
+        kept = [
+            word
+            for word in dict.fromkeys(words)
+            if word not in stop_words
+            and 0 < len(word) <= MAX_TERM_CHARACTERS
+            and not (own_list and _is_function_form(word))
+        ]
+        terms = self._lemmatise(kept) if self.lemmas else self._stem(kept) if self.stem else kept
+        return list(map(dict(zip(kept, terms, strict=True)).get, words))
+
+    def _stem(self, words: list[str]) -> list[str]:
+        import Stemmer
+
+        name = stemmer_name(self.language)
+        if name is None:
+            return words
+        # A stemmer holds state, so each call has its own. Only a user's tokens can hold a lone surrogate.
+        stemmer = Stemmer.Stemmer(name, 0)
+        try:
+            stems = stemmer.stemWords(words)
+        except UnicodeEncodeError:
+            stems = [stemmer.stemWord(word) if word.isprintable() else word for word in words]
+        return [stem or word for stem, word in zip(stems, words, strict=True)]
+
+    def _lemmatise(self, words: list[str]) -> list[str]:
+        try:
+            from simplemma import lemmatize
+        except ImportError:
+            raise ImportError("lemmas=True needs simplemma: pip install 'fhmm[lemmas]'") from None
+        language = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}.get(self.language, self.language)
+        try:
+            return [lemmatize(word, language).lower() if word.isprintable() else word for word in words]
+        except ValueError:
+            raise ValueError(f"simplemma has no lemmas for the language {self.language!r}; use lemmas=False.") from None
+
+    def _state(self) -> State:
+        return {
+            "language": self.language,
+            "stem": self.stem,
+            "lemmas": self.lemmas,
+            "stop_words": None if self.stop_words is None else sorted(self.stop_words),
+            "verbatim": self.verbatim,
+            "tokenizer": self.tokenizer is not None,
+        }
+
+    @classmethod
+    def _from_state(cls, state: State) -> "Analyzer":
+        stop_words = None if state["stop_words"] is None else stored_strings(state, "stop_words")
+        tokenizer = missing_tokenizer if state["tokenizer"] else None
+        return cls(state["language"], state["stem"], state["lemmas"], stop_words, tokenizer, state["verbatim"])

@@ -1,0 +1,26 @@
+"""How large a text and a word may be."""
+
+from fhmm._errors import LimitError
+
+MAX_DOCUMENT_CHARACTERS = 100_000_000
+MAX_WORD_CHARACTERS = 1_000_000
+# A longer word is a hash, a key or encoded data: it keeps its place but carries no evidence.
+MAX_TERM_CHARACTERS = 64
+
+
+def check_document_size(n_characters: int) -> None:
+    """Refuse a text that is past the limit."""
+    if n_characters > MAX_DOCUMENT_CHARACTERS:
+        raise LimitError(
+            f"The text has {n_characters:,} characters; the limit for one document is {MAX_DOCUMENT_CHARACTERS:,}. "
+            "Split it into several documents."
+        )
+
+
+def check_word_size(n_characters: int) -> None:
+    """Refuse a word that is past the limit."""
+    if n_characters > MAX_WORD_CHARACTERS:
+        raise LimitError(
+            f"The text has a word of {n_characters:,} characters; the limit is {MAX_WORD_CHARACTERS:,}. "
+            "Remove encoded or binary data from it."
+        )
