@@ -1,0 +1,1 @@
+"""Segmenters scored against true segments. A cut is the index of the unit that it precedes."""
