@@ -43,3 +43,8 @@ class Evidence(ABC):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Rebuild the clue from ``get_state``'s result, and raise ``ValueError`` if that is not sound."""
         return cls()
+
+
+def bounded_logit(probabilities: NDArray[np.floating]) -> NDArray[np.float32]:
+    """Return log-odds that level off before rounding error takes over, scaled to about -2 to 2."""
+    return (np.log((probabilities + 1e-4) / (1.001 - probabilities)) / 4).astype(np.float32, copy=False)

@@ -1,11 +1,15 @@
 """A text as every clue sees it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+Result = TypeVar("Result")
 
 
 class Content(NamedTuple):
@@ -69,3 +73,10 @@ class Reading:
     def _unknown_share(self) -> float:
         terms, _, counts = self._content
         return float(counts[self.vocabulary_ids < 0].sum() / max(1, len(terms)))
+
+    def _shared(self, owner: object, compute: "Callable[[Reading], Result]") -> Result:
+        """Return ``compute(self)``, worked out once for each ``owner``, since several clues may ask."""
+        memo = vars(self).setdefault("_memo", {})
+        if id(owner) not in memo:
+            memo[id(owner)] = (owner, compute(self))  # holding the owner keeps its id from being reused
+        return memo[id(owner)][1]

@@ -1,0 +1,22 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def add_rows(
+    table: NDArray[np.int8],
+    rows: NDArray[np.int32],
+    weights: NDArray[np.float32],
+    items: NDArray[np.int32],
+    unit_starts: NDArray[np.int64],
+    out: NDArray[np.float32],
+) -> None: ...
+def vector_cosines(
+    vectors: NDArray[np.float32], windows: NDArray[np.int64], running: NDArray[np.float32], out: NDArray[np.float32]
+) -> None: ...
+def term_cosines(
+    terms: NDArray[np.int32],
+    unit_starts: NDArray[np.int64],
+    squared_weights: NDArray[np.int32],
+    windows: NDArray[np.int64],
+    counts: NDArray[np.int32],
+    out: NDArray[np.float32],
+) -> None: ...

@@ -1,0 +1,112 @@
+"""How alike the text on the two sides of each gap is.
+
+``windows`` is (n_windows, 2, n_gaps): gap g compares the units windows[w, 0, g] to g with the units g + 1 to
+windows[w, 1, g] - 1. Neither bound ever descends. ``out`` is (n_gaps, n_windows).
+"""
+
+from libc.math cimport sqrt, sqrtf
+from libc.stdint cimport int8_t, int32_t, int64_t
+from libc.string cimport memset
+
+
+def add_rows(
+    const int8_t[:, ::1] table,
+    const int32_t[::1] rows,
+    const float[::1] weights,
+    const int32_t[::1] items,
+    const int64_t[::1] unit_starts,
+    float[:, ::1] out,
+):
+    """Add to ``out[unit]`` the row ``table[rows[item]] * weights[item]`` of each of its items; a negative row is none."""
+    cdef Py_ssize_t unit, position, column, n_columns = table.shape[1]
+    cdef int32_t item
+    cdef const int8_t* row
+    cdef float* total
+    cdef float weight
+    with nogil:
+        for unit in range(out.shape[0]):
+            total = &out[unit, 0]
+            for position in range(unit_starts[unit], unit_starts[unit + 1]):
+                item = items[position]
+                if rows[item] >= 0:
+                    row = &table[rows[item], 0]
+                    weight = weights[item]
+                    for column in range(n_columns):
+                        total[column] += weight * row[column]
+
+
+def vector_cosines(
+    const float[:, ::1] vectors, const int64_t[:, :, ::1] windows, float[:, ::1] running, float[:, :] out
+):
+    """The cosine between the summed ``vectors`` (n_units, n) of two windows. ``running`` is (n_units + 1, n) space."""
+    cdef Py_ssize_t n_columns = vectors.shape[1], unit, window, gap, column
+    cdef const float* first
+    cdef const float* middle
+    cdef const float* last
+    cdef float before, after, product, before_square, after_square
+    with nogil:
+        memset(&running[0, 0], 0, n_columns * sizeof(float))
+        for unit in range(vectors.shape[0]):
+            for column in range(n_columns):
+                running[unit + 1, column] = running[unit, column] + vectors[unit, column]
+        for window in range(windows.shape[0]):
+            for gap in range(windows.shape[2]):
+                first = &running[windows[window, 0, gap], 0]
+                middle = &running[gap + 1, 0]
+                last = &running[windows[window, 1, gap], 0]
+                product = before_square = after_square = 0
+                for column in range(n_columns):
+                    before = middle[column] - first[column]
+                    after = last[column] - middle[column]
+                    product += before * after
+                    before_square += before * before
+                    after_square += after * after
+                out[gap, window] = product / (sqrtf(before_square) * sqrtf(after_square) + <float>1e-6)
+
+
+cdef struct Sides:
+    int32_t* counts  # two for each term: before the gap, and after it
+    const int32_t* weights
+    int64_t product
+    int64_t square[2]
+
+
+cdef inline void move(Sides* sides, int32_t term, int side, int change) noexcept nogil:
+    """Add one occurrence to a side, or take one away. Whole numbers keep the running sums exact."""
+    cdef int32_t* counts = sides.counts + 2 * <Py_ssize_t>term
+    cdef int64_t weight = sides.weights[term]
+    sides.product += weight * change * counts[1 - side]
+    sides.square[side] += weight * (2 * <int64_t>change * counts[side] + 1)
+    counts[side] += change
+
+
+def term_cosines(
+    const int32_t[::1] terms,
+    const int64_t[::1] unit_starts,
+    const int32_t[::1] squared_weights,
+    const int64_t[:, :, ::1] windows,
+    int32_t[::1] counts,
+    float[:, :] out,
+):
+    """The cosine between the weighted term counts of two windows. ``counts`` is (2 n_terms,) space, n_terms >= 1."""
+    cdef Py_ssize_t window, gap, first, middle, last
+    cdef Sides sides
+    sides.counts = &counts[0]
+    sides.weights = &squared_weights[0]
+    with nogil:
+        for window in range(windows.shape[0]):
+            memset(sides.counts, 0, counts.shape[0] * sizeof(int32_t))
+            sides.product = sides.square[0] = sides.square[1] = 0
+            first = middle = last = 0
+            for gap in range(windows.shape[2]):
+                while last < unit_starts[windows[window, 1, gap]]:
+                    move(&sides, terms[last], 1, 1)
+                    last += 1
+                while middle < unit_starts[gap + 1]:
+                    move(&sides, terms[middle], 1, -1)
+                    move(&sides, terms[middle], 0, 1)
+                    middle += 1
+                while first < unit_starts[windows[window, 0, gap]]:
+                    move(&sides, terms[first], 0, -1)
+                    first += 1
+                out[gap, window] = <float>(sides.product / (sqrt(<double>sides.square[0] * sides.square[1]) + 1e-9))

@@ -1,0 +1,74 @@
+"""What a model knows of each stem: how common it is and, if trained for that, what it means."""
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._archive import State, stored_array, stored_strings
+from fhmm.evidence._reading import Reading
+
+# The probability of a word that the lexicon lacks.
+UNSEEN = 1e-6
+# How much a word's frequency in the text itself counts towards how common it is.
+_OWN_WEIGHT = 0.1
+
+
+class Entries(NamedTuple):
+    """One value for each stem of a reading."""
+
+    rows: NDArray[np.int32]  # -1 where the lexicon lacks it
+    probabilities: NDArray[np.float32]
+    rarity: NDArray[np.float32]  # like an inverse document frequency, from 1 to about 10
+
+
+class Lexicon:
+    """Stems of one language, their ``probabilities`` (n,) and their ``vectors`` (n, n_dimensions), of length 127."""
+
+    def __init__(
+        self, language: str, stems: Sequence[str], probabilities: NDArray[np.float32], vectors: NDArray[np.int8]
+    ) -> None:
+        self.language, self.stems, self.probabilities, self.vectors = language, list(stems), probabilities, vectors
+        self._rows = dict(zip(stems, range(len(stems)), strict=True))
+        self._with_unseen = np.append(probabilities, np.float32(UNSEEN))
+
+    def rows(self, stems: Sequence[str]) -> NDArray[np.int32]:
+        """Return each stem's row, or -1."""
+        return np.fromiter(map(self._rows.get, stems, repeat(-1)), np.int32, len(stems))
+
+    def entries(self, reading: Reading) -> Entries:
+        """Look up a reading's stems. In another language, all are unknown."""
+        return reading._shared(self, self._look_up)
+
+    def unknown_share(self, reading: Reading) -> float:
+        """Return the share of a reading's content words that are missing here."""
+        terms, _, counts = reading._content
+        return float(counts[self.entries(reading).rows < 0].sum() / max(1, len(terms)))
+
+    def _look_up(self, reading: Reading) -> Entries:
+        same_language = reading.language == self.language
+        rows = self.rows(reading.stems) if same_language else np.full(len(reading.stems), -1, np.int32)
+        probabilities = self._with_unseen[rows]
+        terms, _, counts = reading._content
+        common = probabilities + (counts - 1).astype(np.float32) * np.float32(_OWN_WEIGHT / (len(terms) + 500))
+        return Entries(rows, probabilities, np.maximum(-4 - np.log(np.maximum(common, UNSEEN)), 1))
+
+    def _state(self) -> State:
+        return {
+            "language": self.language,
+            "stems": self.stems,
+            "probabilities": self.probabilities,
+            "vectors": self.vectors,
+        }
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        stems = stored_strings(state, "stems")
+        probabilities = stored_array(state, "probabilities", np.float32, (len(stems),))
+        if not ((probabilities >= 1e-20) & (probabilities <= 1)).all():
+            raise ValueError("the lexicon's probabilities are out of range")
+        return cls(
+            str(state["language"]), stems, probabilities, stored_array(state, "vectors", np.int8, (len(stems), None))
+        )

@@ -1,0 +1,125 @@
+"""A document to a Reading: its terms, and the gaps where it may be cut."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._document import Document
+from fhmm._text.analyzer import Analyzer
+from fhmm._text.layout import Layout
+from fhmm._text.scan import scan
+from fhmm._text.words import Words
+from fhmm.evidence._reading import Reading
+
+# How well a sentence could start at each word of a reading: (n_words,).
+Openings = Callable[[Reading], NDArray[np.float32]]
+
+# A "sentence" this long is a run of unpunctuated text: the first with hardly a comma, the second in any case.
+_RUN_WORDS, _ENDLESS_WORDS = 50, 300
+_COMMAS = ",;，、；،"
+# Inside such a run, possible cuts are more than _SPACING words apart, and about twice that on average.
+_SPACING = 4
+
+
+def read(
+    document: Document, analyzer: Analyzer, vocabulary: Vocabulary | None = None, openings: Openings | None = None
+) -> Reading:
+    """Return the reading of a whole document."""
+    layout = document._layout
+    words = scan(document.text, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
+    folded, terms = analyzer.analyse(words.spellings)
+    distinct = dict.fromkeys(terms)
+    distinct.pop(None, None)
+    stems: list[str] = list(distinct)  # type: ignore[arg-type]
+    numbers: dict[str | None, int] = dict(zip(stems, range(len(stems)), strict=True))
+    numbers[None] = -1
+    reading = Reading(
+        language=analyzer.language,
+        text=document.text,
+        spans=words.spans,
+        forms=words.forms,
+        spellings=words.spellings,
+        folded=folded,
+        terms=np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms))[words.forms],
+        stems=stems,
+        vocabulary_ids=np.full(len(stems), -1, np.int32) if vocabulary is None else vocabulary._ids(stems),
+        gap_kinds=words.gap_kinds,
+        **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout),
+    )
+    if layout.sentence_starts is None and (runs := _unpunctuated_runs(document.text, words)):
+        extra = _word_gaps(reading, runs, openings)
+        gaps = np.concatenate([words.sentence_words[1:], extra])
+        offsets = np.concatenate([words.sentence_starts[1:], _cut_offsets(reading, extra)])
+        order = gaps.argsort(kind="stable")
+        reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout))
+    return reading
+
+
+def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, np.ndarray]:
+    """Drop the gaps that the layout forbids, and say what it knows of the others."""
+    headings = np.zeros(len(gaps), bool)
+    if layout.headings or layout.blocks:
+        keep = np.ones(len(gaps), bool)
+        for start, end in layout.blocks:
+            keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end)] = False
+        for start, end in layout.headings:
+            first, after = offsets.searchsorted(start, "right"), offsets.searchsorted(end)
+            if first > 0 and offsets[first - 1] == start:
+                headings[first - 1] = True
+            keep[first : after + 1] = False
+        gaps, offsets, headings = gaps[keep], offsets[keep], headings[keep]
+    speakers = np.full(len(gaps) + 1, -1, np.int32)
+    if layout.turns:
+        starts, names = zip(*layout.turns, strict=True)
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        speaking = np.array([-1, *map(numbers.__getitem__, names)], np.int32)
+        speakers[1:] = speaking[np.searchsorted(starts, offsets, "right")]
+        speakers[0] = speaking[1] if len(gaps) == 0 or starts[0] < offsets[0] else -1
+    pauses = np.zeros(len(gaps), np.float32)
+    if len(layout.cues) > 1:
+        cue_starts, start_times, end_times = np.array(layout.cues).T
+        cue = cue_starts.searchsorted(offsets).clip(1, len(cue_starts) - 1)
+        pauses[:] = np.where(cue_starts[cue] == offsets, start_times[cue] - end_times[cue - 1], 0).clip(0, 3600)
+    return {"gaps": gaps, "offsets": offsets, "headings": headings, "speakers": speakers, "pauses": pauses}
+
+
+def _unpunctuated_runs(text: str, words: Words) -> list[tuple[int, int]]:
+    """Return the first word and the end of each sentence that is too long to be one."""
+    edges = np.append(words.sentence_words, len(words.forms))
+    runs = []
+    for sentence in np.flatnonzero(edges[1:] - edges[:-1] > _RUN_WORDS):
+        first, end = int(edges[sentence]), int(edges[sentence + 1])
+        if end - first <= _ENDLESS_WORDS:
+            span = text[words.spans[first, 0] : words.spans[end - 1, 1]]
+            if sum(map(span.count, _COMMAS)) * _RUN_WORDS * 2 >= end - first:
+                continue
+        runs.append((first, end))
+    return runs
+
+
+def _word_gaps(reading: Reading, runs: list[tuple[int, int]], openings: Openings | None) -> NDArray[np.int64]:
+    """Choose possible cuts inside the runs: the words that would open a sentence better than their neighbours."""
+    n_words = len(reading.forms)
+    scores = np.zeros(n_words, np.float32) if openings is None else openings(reading)
+    # With no better reason, the cuts fall at even steps.
+    scores[:: 2 * _SPACING] += 1e-3
+    chosen = np.zeros(n_words, bool)
+    for first, end in runs:
+        chosen[first + _SPACING : end - _SPACING + 1] = True
+    for distance in range(1, _SPACING + 1):
+        chosen[distance:] &= scores[distance:] > scores[:-distance]
+        chosen[:-distance] &= scores[:-distance] >= scores[distance:]
+    return np.flatnonzero(chosen)
+
+
+def _cut_offsets(reading: Reading, words: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Cut just before each word, and before any bracket or quotation mark that opens with it."""
+    starts = reading.spans[words, 0]
+    for index in np.flatnonzero(starts - reading.spans[words - 1, 1] > 1):
+        between = reading.text[reading.spans[words[index] - 1, 1] : starts[index]]
+        if not between[-1].isspace() and len(opening := between.rsplit(maxsplit=1)[-1]) < len(between):
+            starts[index] -= len(opening)
+    return starts

@@ -1,0 +1,43 @@
+"""Clue: the two sides of a gap use the same words, or words of like meaning."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._kernels import similarity
+from fhmm.evidence import _windows
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._lexicon import Lexicon
+from fhmm.evidence._reading import Reading
+
+
+class Similarity(Evidence):
+    """Cosines between windows: of rarity-weighted words, of word vectors, and of those less the text's mean."""
+
+    name = "similarity"
+    feature_names = (
+        *(f"{kind} {window}" for kind in ("words", "meaning", "centred meaning") for window in _windows.NAMES),
+        "known words",
+    )
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+
+    def features(self, reading: Reading) -> NDArray[np.float32]:
+        terms, starts, counts = reading._content
+        out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
+        if len(terms) == 0:
+            return out
+        rows, _, rarity = self.lexicon.entries(reading)
+        n = len(_windows.NAMES)
+        squared_weights = (4 * rarity * rarity).astype(np.int32)
+        space = np.empty(2 * len(counts), np.int32)
+        similarity.term_cosines(terms, starts, squared_weights, _windows.windows(reading), space, out[:, :n])
+        vectors = np.zeros((len(starts) - 1, self.lexicon.vectors.shape[1]), np.float32)
+        if vectors.size:
+            weights = np.where(rows >= 0, rarity / np.float32(127), np.float32(0))
+            similarity.add_rows(self.lexicon.vectors, rows, weights, terms, starts, vectors)
+            running = np.concatenate([[0], weights[terms].cumsum()])[starts]
+            _windows.vector_cosines(reading, vectors, out[:, n : 2 * n])
+            _windows.vector_cosines(reading, _windows.centred(vectors, running[1:] - running[:-1]), out[:, 2 * n : -1])
+            out[:, -1] = 1 - self.lexicon.unknown_share(reading)
+        return out

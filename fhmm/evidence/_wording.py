@@ -1,0 +1,88 @@
+"""Clue: how the sentences on either side of a gap are worded, as learned from labelled text."""
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._archive import State, stored_array, stored_strings
+from fhmm._kernels import similarity
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._reading import Reading
+
+# A word's places in a unit that have weights of their own: first, second, third and last.
+N_PLACES = 4
+
+
+class Wording(Evidence):
+    """A short vector for each unit, summed from its words and from the common words at its edges.
+
+    ``words`` are folded, commonest first. ``anywhere`` is (len(words), n) and ``placed`` (4, n_common, n), both in
+    steps of ``step``. ``openings`` (len(words) + 1, 3) holds the log-odds of a sentence starting just after a word,
+    at it, and just before it; its last row is for all other words.
+    """
+
+    name = "wording"
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        anywhere: NDArray[np.int8],
+        placed: NDArray[np.int8],
+        step: float,
+        openings: NDArray[np.float32],
+    ) -> None:
+        self.words, self.anywhere, self.placed, self.step, self.openings = list(words), anywhere, placed, step, openings
+        self.feature_names = [f"{side} {index}" for side in ("before", "after") for index in range(anywhere.shape[1])]
+        self._rows = dict(zip(words, range(len(words)), strict=True))
+        # A last row of zeros in each place answers for -1.
+        self._placed = np.pad(placed, ((0, 0), (0, 1), (0, 0))).astype(np.float32)
+
+    def rows(self, reading: Reading) -> NDArray[np.int32]:
+        """Return the row of each spelling, or -1."""
+        if reading.language != "en":
+            return np.full(len(reading.folded), -1, np.int32)
+        return np.fromiter(map(self._rows.get, reading.folded, repeat(-1)), np.int32, len(reading.folded))
+
+    def placed_rows(self, reading: Reading, rows: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Return (4, n_units): the row of the common word in each place of each unit, or -1."""
+        firsts, lasts = reading._edges[:-1], reading._edges[1:] - 1
+        words = np.array([firsts, firsts + 1, firsts + 2, lasts])
+        found = rows[reading.forms[np.minimum(words, lasts)]]
+        found[(words > lasts) | (found >= self.placed.shape[1])] = -1
+        return found
+
+    def features(self, reading: Reading) -> NDArray[np.float32]:
+        edges, rows = reading._edges, self.rows(reading)
+        if len(reading.gaps) == 0:
+            return np.zeros((0, len(self.feature_names)), np.float32)
+        units = np.zeros((len(edges) - 1, self.anywhere.shape[1]), np.float32)
+        similarity.add_rows(self.anywhere, rows, np.ones(len(rows), np.float32), reading.forms, edges, units)
+        units /= np.sqrt(edges[1:] - edges[:-1], dtype=np.float32)[:, None]
+        units += self._placed[np.arange(N_PLACES)[:, None], self.placed_rows(reading, rows)].sum(0)
+        units *= self.step
+        return np.concatenate([units[:-1], units[1:]], axis=1)
+
+    def sentence_openings(self, reading: Reading) -> NDArray[np.float32]:
+        """Return how well a sentence could start at each word, for text without punctuation."""
+        rows = self.rows(reading)[reading.forms]
+        scores = self.openings[rows, 1]
+        scores[1:] += self.openings[rows[:-1], 0]
+        scores[:-1] += self.openings[rows[1:], 2]
+        return scores
+
+    def get_state(self) -> State:
+        return {name: getattr(self, name) for name in ("words", "anywhere", "placed", "step", "openings")}
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        words = stored_strings(state, "words")
+        anywhere = stored_array(state, "anywhere", np.int8, (len(words), None))
+        placed = stored_array(state, "placed", np.int8, (N_PLACES, None, anywhere.shape[1]))
+        if anywhere.shape[1] == 0 or not 0 <= state["step"] <= 1:
+            raise ValueError("the wording table is empty or out of range")
+        return cls(
+            words, anywhere, placed, state["step"], stored_array(state, "openings", np.float32, (len(words) + 1, 3))
+        )
