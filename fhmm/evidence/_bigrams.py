@@ -1,0 +1,22 @@
+"""Pairs of content words that both sides of a gap use."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._kernels import windows
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._links import crossings, unlinked, window_names
+from fhmm.evidence._reading import Reading
+
+
+class Bigrams(Evidence):
+    """A pair of words pins down their senses: a "chemical plant" shares no topic with a "woody plant"."""
+
+    name = "bigrams"
+    feature_names = window_names("shared")
+
+    def features(self, reading: Reading) -> NDArray[np.float32]:
+        n_words = len(reading.terms)
+        links = unlinked(n_words)
+        windows.link_bigrams(reading.terms, reading.gap_kinds, unlinked(2 << n_words.bit_length()), links)
+        return crossings(reading, links)

@@ -1,0 +1,34 @@
+"""Names that both sides of a gap use."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._kernels import windows
+from fhmm.evidence._links import crossings, unlinked, window_names
+from fhmm.evidence._reading import Reading
+from fhmm.evidence._tagger import Tagger, UsesTagger, stored_tagger
+
+
+class Entities(UsesTagger):
+    """Different stories seldom name the same people, places and companies. English only.
+
+    Names are compared word by word, so that "Volcker" repeats "Paul Volcker".
+    """
+
+    name = "entities"
+    feature_names = window_names("shared")
+
+    def __init__(self, tagger: Tagger | None = None) -> None:
+        self._tagger = tagger
+
+    def features(self, reading: Reading) -> NDArray[np.float32]:
+        links = unlinked(len(reading.terms))
+        names = np.where(self._tags(reading), reading.terms, np.int32(-1))
+        windows.link_repeats(names, unlinked(len(reading.stems)), links)
+        return crossings(reading, links)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        return cls(stored_tagger(state))

@@ -1,0 +1,42 @@
+"""Counting what recurs across a gap. A clue links each word to an earlier one; this counts the links."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._kernels import phrases, windows
+from fhmm.evidence._reading import Reading
+
+# In words, stop words included: a few sentences, and Reynar's region.
+WINDOWS = np.array([60, 230], dtype=np.int64)
+
+
+def unlinked(shape: int | tuple[int, int]) -> NDArray[np.int32]:
+    """Return an array of word numbers that point nowhere yet."""
+    return np.full(shape, -1, dtype=np.int32)
+
+
+def crossings(reading: Reading, links: NDArray[np.int32]) -> NDArray[np.float32]:
+    """Return ``(n_gaps, len(WINDOWS))``: log(1 + the links from the window after a gap to the one before it).
+
+    Near the ends of the text, where a window is cut short, the count is scaled up to whole windows.
+    """
+    out = np.empty((len(reading.gaps), len(WINDOWS)), dtype=np.float32)
+    windows.count_crossings(links, reading.gaps, WINDOWS, np.zeros((len(WINDOWS), len(links) + 1), np.int32), out)
+    return out
+
+
+def window_names(what: str) -> tuple[str, ...]:
+    """Return a name for each column of ``crossings``."""
+    return tuple(f"{what} within {window} words" for window in WINDOWS)
+
+
+def look_up(table: dict[str, int], words: list[str]) -> NDArray[np.int32]:
+    """Return each word's value in the table, or -1."""
+    values = np.empty(len(words), dtype=np.int32)
+    phrases.look_up(table, words, values)
+    return values
+
+
+def silence(reading: Reading, n_features: int) -> NDArray[np.float32]:
+    """Return the features of a clue that has nothing to say about this text."""
+    return np.zeros((len(reading.gaps), n_features), dtype=np.float32)

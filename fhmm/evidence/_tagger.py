@@ -1,0 +1,137 @@
+"""A maximum-entropy tagger of English names, which also reads text without case or punctuation.
+
+A word's tag depends on itself and two words to each side. Each of them contributes its identity, and its class
+(honorific, usually capitalised, known place...) together with its shape; the word itself adds its two ends.
+"""
+
+import copy
+import weakref
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._archive import State, stored_array, stored_strings
+from fhmm._kernels import phrases
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._reading import Reading
+
+TAGS = ("none", "person", "place", "company", "station")
+STATION = TAGS.index("station")
+# These agree with the kernel. Stations are found by pattern, so the model has one tag fewer.
+N_LEARNED, N_SLOTS, N_BUCKETS = 4, 6, 4096
+LOWER, CAPITALISED, CAPITALS, NUMBER, INITIAL, CALL_SIGN, CASELESS = range(7)
+N_SHAPES = 7
+UNLISTED, NETWORK = 0, 1  # the word classes that mean something outside training
+WEIGHT_STEP = 1 / 12
+NETWORKS = ("abc", "bbc", "cbc", "cbs", "cnbc", "cnn", "espn", "itn", "itv", "msnbc", "nbc", "npr", "pbs", "pri", "voa")
+
+_WITHOUT_CASE = np.array([NUMBER if shape == NUMBER else CASELESS for shape in range(N_SHAPES)], dtype=np.int32)
+
+
+def describe(index: dict[str, int], spellings: list[str], folded: list[str]) -> NDArray[np.int32]:
+    """Return ``(5, n_spellings)``: each one's place in the lexicon or -1, its shape, and three hashes of its ends."""
+    description = np.empty((5, len(spellings)), dtype=np.int32)
+    phrases.describe(index, spellings, folded, description)
+    counts = np.bincount(description[1], minlength=N_SHAPES).tolist()
+    # Case says nothing in a text that is nearly all lower case, or mostly capitals.
+    if not 0.02 * counts[LOWER] < counts[CAPITALISED] + counts[CAPITALS] < 4 * counts[LOWER]:
+        description[1] = _WITHOUT_CASE.take(description[1])
+    return description
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    """Weights are whole multiples of ``WEIGHT_STEP``, which keeps the file small and the sums exact."""
+
+    words: list[str]  # the lexicon, folded; the first ones have weights of their own
+    word_classes: NDArray[np.uint8]  # (len(words),)
+    word_weights: NDArray[np.int8]  # (n_own + 1, N_SLOTS, N_LEARNED); the last row serves all other words
+    class_weights: NDArray[np.int8]  # (n_classes, N_SHAPES, N_SLOTS, N_LEARNED)
+    affix_weights: NDArray[np.int8]  # (N_BUCKETS, N_LEARNED)
+
+    def tag(self, reading: Reading) -> NDArray[np.uint8]:
+        """Return ``(n_words,)`` indexes into ``TAGS``. Clues that ask about the same reading share the work."""
+        tagger, tags = _TAGGED.get(reading, (None, None))
+        if tagger is not self or tags is None:
+            tags = self._tag(reading)
+            _TAGGED[reading] = self, tags
+        return tags
+
+    def _tag(self, reading: Reading) -> NDArray[np.uint8]:
+        index, word_rows, classes, context_weights, affix_weights = self._tables
+        description = describe(index, reading.spellings, reading.folded)
+        shapes = description[1]
+        word_classes = classes.take(description[0])
+        stations = (word_classes == NETWORK) | ((shapes == CALL_SIGN) & (word_classes == UNLISTED))
+        description[0] = word_rows.take(description[0])
+        shapes += word_classes * N_SHAPES
+        votes = np.empty((len(shapes), N_SLOTS * N_LEARNED), dtype=np.float32)
+        tags = np.empty(len(reading.forms), dtype=np.uint8)
+        rows, affixes = description[:2], description[2:]
+        phrases.tag(rows, context_weights, affixes, affix_weights, reading.forms, reading.gap_kinds, votes, tags)
+        if stations.any():
+            tags[stations.take(reading.forms)] = STATION
+        return tags
+
+    @cached_property
+    def _tables(self) -> tuple[dict[str, int], NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """What the kernel reads. The last row and class are those of a word outside the lexicon, at index -1."""
+        class_rows = self.class_weights.reshape(-1, N_SLOTS * N_LEARNED)
+        own_rows = self.word_weights.reshape(-1, N_SLOTS * N_LEARNED)
+        return (
+            dict(zip(self.words, range(len(self.words)), strict=True)),
+            len(class_rows) + np.minimum(np.arange(len(self.words) + 1, dtype=np.int32), len(own_rows) - 1),
+            np.append(self.word_classes, UNLISTED).astype(np.int32),
+            np.concatenate([class_rows, own_rows]).astype(np.float32),
+            self.affix_weights.astype(np.float32),
+        )
+
+    def _state(self) -> State:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        words = stored_strings(state, "words")
+        tagger = cls(
+            words,
+            stored_array(state, "word_classes", np.uint8, (len(words),)),
+            stored_array(state, "word_weights", np.int8, (None, N_SLOTS, N_LEARNED)),
+            stored_array(state, "class_weights", np.int8, (None, N_SHAPES, N_SLOTS, N_LEARNED)),
+            stored_array(state, "affix_weights", np.int8, (N_BUCKETS, N_LEARNED)),
+        )
+        if not 0 < len(tagger.word_weights) <= len(words) + 1:
+            raise ValueError("the tagger's weights do not match its words")
+        if tagger.word_classes.max(initial=0) >= len(tagger.class_weights):
+            raise ValueError("the tagger has a word class without weights")
+        return tagger
+
+
+_TAGGED: weakref.WeakKeyDictionary[Reading, tuple[Tagger, NDArray[np.uint8]]] = weakref.WeakKeyDictionary()
+
+
+class UsesTagger(Evidence):
+    """A clue that needs to know which words are names. Without a tagger, or outside English, none is."""
+
+    _tagger: Tagger | None = None
+
+    def _with_tagger(self, tagger: Tagger | None) -> Self:
+        clue = copy.copy(self)
+        clue._tagger = tagger
+        return clue
+
+    def _tags(self, reading: Reading) -> NDArray[np.uint8]:
+        if self._tagger is None or reading.language != "en":
+            return np.zeros(len(reading.forms), dtype=np.uint8)
+        return self._tagger.tag(reading)
+
+    def get_state(self) -> dict[str, Any]:
+        return {"tagger": None if self._tagger is None else self._tagger._state()}
+
+
+def stored_tagger(state: State) -> Tagger | None:
+    """Return the tagger of a clue's state, where a model file may have put one that several clues share."""
+    tagger = state["tagger"]
+    return tagger if tagger is None or isinstance(tagger, Tagger) else Tagger._from_state(tagger)
