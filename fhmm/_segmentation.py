@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, overload
+from typing import TYPE_CHECKING, Protocol, overload
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +28,8 @@ class Segment:
     #: Seconds, for captions; otherwise ``None``.
     start_time: float | None = None
     end_time: float | None = None
+    #: The named speakers, in order of first speaking; empty if the text names none.
+    speakers: tuple[str, ...] = ()
 
 
 class WordDetail(Protocol):
@@ -62,6 +67,53 @@ class Segmentation(Sequence[Segment]):
     def word_topics(self) -> NDArray[np.float32]:
         """``(n_words, n_topics)``: each word's mixture of topics, computed on first use."""
         return self._detail.topics()
+
+    def render(self, format: str = "text") -> str:
+        """Return what ``fhmm segment --format`` prints.
+
+        Parameters
+        ----------
+        format : {"text", "json", "csv", "chapters", "vtt", "html"}
+            ``"chapters"`` is a list for a video's description, and ``"vtt"`` a WebVTT chapter track.
+            Both raise ``ValueError`` for a text without times.
+        """
+        from fhmm._render.formats import render
+
+        return "".join(render([self], format))
+
+    def to_html(self) -> str:
+        """Return a self-contained page with each word coloured by its mixture of topics. Save it as UTF-8.
+
+        Raises
+        ------
+        LimitError
+            If the text has more than a million words.
+        """
+        return self.render("html")
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the mixture of topics along the text, with the cuts and the boundary probabilities.
+
+        It needs matplotlib: ``pip install 'fhmm[plot]'``.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            Where to draw; by default, a new figure.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            Its x axis counts words, as the rows of ``word_topics`` do.
+        """
+        from fhmm._render.plot import plot
+
+        return plot(self, ax)
+
+    def _repr_html_(self) -> str | None:
+        from fhmm._render.page import notebook_view
+
+        return notebook_view(self)
 
     def __len__(self) -> int:
         return len(self._segments)

@@ -1,0 +1,1 @@
+"""Segmentations as text, tables, chapters, pages and plots."""

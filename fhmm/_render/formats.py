@@ -1,0 +1,34 @@
+"""Every output format, by name."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from fhmm._checks import one_of
+from fhmm._render import chapters, page, tables, terminal
+
+if TYPE_CHECKING:
+    from fhmm._segmentation import Segmentation
+
+FORMATS = ("text", "json", "csv", "chapters", "vtt", "html")
+
+
+def check(result: "Segmentation", format: str) -> None:
+    """Raise the ValueError that rendering this document would, so that a batch can leave it out and go on."""
+    if format in ("chapters", "vtt"):
+        chapters.require_times(result)
+    elif format == "html":
+        page.require_fit(result)
+
+
+def render(results: Iterable["Segmentation"], format: str, *, width: int = 100, colour: bool = False) -> Iterator[str]:
+    """Yield the output for a whole batch in pieces, line ends included. ``width`` and ``colour`` are for text."""
+    if one_of("format", format, FORMATS) == "text":
+        return terminal.readable_text(results, width, colour)
+    writers = {
+        "json": tables.json_lines,
+        "csv": tables.csv_rows,
+        "chapters": chapters.chapter_list,
+        "vtt": chapters.chapter_track,
+        "html": page.whole_page,
+    }
+    return writers[format](results)

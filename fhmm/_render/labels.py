@@ -1,0 +1,35 @@
+"""The wording that all formats share."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fhmm._segmentation import Segment
+
+
+def title(segment: "Segment", number: int, n_keywords: int | None = None) -> str:
+    """Return the segment's keywords, or its number if it has none. The result is not escaped."""
+    return ", ".join(segment.keywords[:n_keywords]) or f"Part {number}"
+
+
+def clock(seconds: float) -> str:
+    """Return ``MM:SS``, or ``HH:MM:SS`` from one hour on. It rounds down, so that no first word is missed."""
+    minutes, second = divmod(int(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours:02}:{minute:02}:{second:02}" if hours else f"{minute:02}:{second:02}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Return the count with its noun, in the plural if need be."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def facts(segment: "Segment", number: int) -> list[str]:
+    """Return where the segment lies, how sure its start is, and who speaks. The result is not escaped."""
+    found = [f"characters {segment.start:,}-{segment.end:,}"]
+    if segment.start_time is not None and segment.end_time is not None:
+        found = [f"{clock(segment.start_time)}-{clock(segment.end_time)}"]
+    if number > 1:
+        found.append(f"confidence {segment.confidence:.2f}")
+    if segment.speakers:
+        found.append(", ".join(segment.speakers))
+    return found

@@ -1,0 +1,142 @@
+"""One HTML page that needs nothing else: no script, no font and no network."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fhmm._errors import LimitError
+from fhmm._render.escape import for_html, for_label
+from fhmm._render.labels import clock, counted, facts, title
+from fhmm._render.palette import COLOURS, N_PATTERNS, Palette, cut_offsets, palette_of
+from fhmm._render.strip import strip
+from fhmm._render.tinting import TintedText
+
+if TYPE_CHECKING:
+    from fhmm._segmentation import Segmentation
+
+MAX_WORDS = 1_000_000
+# A notebook keeps every output in its own file, and shows it without being asked.
+MAX_NOTEBOOK_WORDS = 200_000
+_CHARACTERS_A_LINE = 85
+
+
+def require_fit(result: "Segmentation") -> None:
+    """Raise LimitError, before any mixture is computed, if the text is too long for a page."""
+    if len(result.word_spans) > MAX_WORDS:
+        raise LimitError(
+            f"An HTML page shows at most {MAX_WORDS:,} words of a document, and this one has "
+            f"{len(result.word_spans):,}. Split the text, or choose the format text, json or csv."
+        )
+
+
+def whole_page(results: Iterable["Segmentation"]) -> Iterator[str]:
+    """Yield a page with the documents one after another."""
+    results = iter(results)
+    first_two = list(islice(results, 2))
+    name = first_two[0].source if len(first_two) == 1 else None
+    for result in first_two:
+        require_fit(result)
+    yield (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">\n"""
+        f"<title>{for_label(name or 'Topic segments')}</title>\n"
+        f"<style>body {{ margin: 0 }}\n{_style()}</style>\n</head>\n<body>\n"
+    )
+    for index, result in enumerate(chain(first_two, results), 1):
+        yield from _article(result, f"d{index}", "Topic segments" if len(first_two) == 1 else f"Document {index}")
+    yield "</body>\n</html>\n"
+
+
+def notebook_view(result: "Segmentation") -> str | None:
+    """Return the page's body with its style, or None for a text so long that the plain summary serves better."""
+    if len(result.word_spans) > MAX_NOTEBOOK_WORDS:
+        return None
+    # The outputs of a notebook share one set of anchors.
+    identity = f"{cut_offsets(result)}{result.text}".encode(errors="surrogatepass")
+    article = "".join(_article(result, f"fhmm-{zlib.crc32(identity):08x}", "Topic segments"))
+    return f'<style>{_style()}</style><div class="fhmm-notebook">{article}</div>'
+
+
+@cache
+def _style() -> str:
+    """The fixed rules, and for each entry of the legend the rules that show its topic alone."""
+    rules = [Path(__file__).with_name("page.css").read_text(encoding="utf-8")]
+    for column in range(N_PATTERNS * len(COLOURS)):
+        picked = f'.fhmm:has(input[value="{column}"]:checked)'
+        rules.append(
+            f"{picked} .text span:not(.t{column}) {{ background: none !important; color: #6b7280; border: 0 }}\n"
+            f"{picked} .mixture path:not(.t{column}) {{ fill: #f3f4f6 }}\n"
+        )
+    return "".join(rules)
+
+
+def _article(result: "Segmentation", anchor: str, unnamed: str) -> Iterator[str]:
+    require_fit(result)
+    summary = [counted(len(result.word_spans), "word"), counted(len(result), "segment")]
+    if result.unknown_share >= 0.005:
+        summary.append(f"{result.unknown_share:.0%} of content words unknown to the model")
+    yield (
+        f'<article class="fhmm">\n<header><h1><bdi>{for_label(result.source or unnamed)}</bdi></h1>'
+        f"<p>{' · '.join(summary)}</p></header>\n"
+    )
+    if len(result):
+        palette = palette_of(result)
+        yield strip(result, palette, anchor)
+        yield f'\n<div class="columns"><aside>{_legend(palette)}\n{_contents(result, anchor)}</aside>\n<div>\n'
+        yield from _sections(result, palette, anchor)
+        yield "</div></div>\n"
+    yield "</article>\n"
+
+
+def _chip(palette: Palette, column: int, label: object) -> str:
+    return f'<b class="chip p{palette.pattern(column)}" style="background:{palette.colours[column]}">{label}</b>'
+
+
+def _legend(palette: Palette) -> str:
+    """Radio buttons, in a form of their own so that each document has its own choice."""
+    if not palette.topics:
+        return ""
+    entries = [
+        f'<label><input type="radio" name="topic" value="{column}">{_chip(palette, column, topic)}'
+        f"<bdi>{for_label(label)}</bdi><small>{palette.shares[column]:.0%}</small></label>"
+        for column, (topic, label) in enumerate(zip(palette.topics, palette.labels, strict=True))
+    ]
+    if palette.shares[-1] >= 0.005:
+        other = _chip(palette, len(palette.topics), "&nbsp;")
+        entries.append(f"<p>{other}<span>other topics</span><small>{palette.shares[-1]:.0%}</small></p>")
+    return (
+        '<form class="legend" autocomplete="off"><h2>Topics <small>pick one to see it alone</small></h2>'
+        f'{"".join(entries)}<input type="reset" value="Show all topics"></form>'
+    )
+
+
+def _contents(result: "Segmentation", anchor: str) -> str:
+    entries = "".join(
+        f'<a href="#{anchor}-{number}"><small>{number if segment.start_time is None else clock(segment.start_time)}'
+        f"</small><bdi>{for_label(title(segment, number, 3))}</bdi></a>"
+        for number, segment in enumerate(result, 1)
+    )
+    return f"<nav><h2>Segments</h2>{entries}</nav>"
+
+
+def _sections(result: "Segmentation", palette: Palette, anchor: str) -> Iterator[str]:
+    tinted = TintedText(result, palette)
+    columns = {topic: column for column, topic in enumerate(palette.topics)}
+    for number, (segment, cut) in enumerate(zip(result, cut_offsets(result), strict=False), 1):
+        own = result.text[cut : segment.end]
+        start = segment.end - len(own.lstrip())
+        repeated = result.text[segment.start : cut].strip()
+        # The browser lays out only the sections in view, and needs a guess at the height of the others.
+        height = 6 + 1.7 * (len(own) // _CHARACTERS_A_LINE + own.count("\n"))
+        yield (
+            f'<section id="{anchor}-{number}" style="contain-intrinsic-size:auto {height:.0f}em">'
+            f"<h2><span>{number}</span><bdi>{for_label(title(segment, number))}</bdi>"
+            f"{_chip(palette, columns.get(segment.topic, len(columns)), f'topic {segment.topic}')}</h2>"
+            f'<p class="facts">{for_label(" · ".join(facts(segment, number)))}</p>'
+            + (f'<div class="overlap" lang="" dir="auto">{for_html(repeated)}</div>' if repeated else "")
+            + f'<div class="text" lang="" dir="auto">{tinted.between(start, cut + len(own.rstrip()))}</div></section>\n'
+        )

@@ -1,0 +1,78 @@
+"""Which topics a picture shows, in which colours, and how they vary along the text."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from fhmm._segmentation import Segmentation
+
+# Paul Tol's "light" scheme, made to stay distinct for colour-blind readers and to carry black text.
+COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#aaaa00")
+OTHER_COLOUR = "#dddddd"
+# The colours repeat under this many patterns, the first of which is plain.
+N_PATTERNS = 3
+_LEAST_SHARE = 0.02
+_LABEL_WORDS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """The topics worth a colour, largest first. In each array one more column holds all the others."""
+
+    topics: list[int]
+    labels: list[str]  # each topic's likeliest words, not escaped
+    colours: list[str]  # (len(topics) + 1,)
+    shares: NDArray[np.float64]  # (len(topics) + 1,) of the whole text
+    mixtures: NDArray[np.float32]  # (n_words, len(topics) + 1)
+
+    def pattern(self, column: int) -> int:
+        """Return the pattern that tells a column from earlier ones of the same colour."""
+        return column // len(COLOURS) if column < len(self.topics) else 0
+
+    def profile(self, n_bins: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Return the first word of at most ``n_bins`` equal stretches, and the mean mixture of each."""
+        n_words = len(self.mixtures)
+        firsts = np.linspace(0, n_words, min(n_bins, n_words), endpoint=False).astype(np.int64)
+        sums = np.add.reduceat(self.mixtures, firsts, dtype=np.float64)
+        return firsts, sums / np.diff(firsts, append=n_words)[:, None]
+
+
+def palette_of(result: "Segmentation") -> Palette:
+    """Choose the segments' own topics, and any other that holds a fair share of the words."""
+    word_topics = result.word_topics
+    shares = word_topics.sum(axis=0, dtype=np.float64) / max(len(word_topics), 1)
+    named = {segment.topic for segment in result}
+    wanted = [
+        topic
+        for topic in np.argsort(-shares, kind="stable").tolist()
+        if shares[topic] >= _LEAST_SHARE or (topic in named and shares[topic] > 0)
+    ]
+    # A second pattern is harder to read, so it is spent only on a segment's own topic.
+    topics = [topic for rank, topic in enumerate(wanted) if rank < len(COLOURS) or topic in named]
+    topics = topics[: N_PATTERNS * len(COLOURS)]
+    shown = word_topics[:, topics]
+    mixtures = np.column_stack([shown, (1 - shown.sum(axis=1)).clip(0, 1)])
+    return Palette(
+        topics=topics,
+        labels=[", ".join(result._detail.top_words(topic)[:_LABEL_WORDS]) for topic in topics],
+        colours=[*(COLOURS[rank % len(COLOURS)] for rank in range(len(topics))), OTHER_COLOUR],
+        shares=np.append(shares[topics], max(1 - shares[topics].sum(), 0)),
+        mixtures=mixtures,
+    )
+
+
+def cut_offsets(result: "Segmentation") -> list[int]:
+    """Return where each segment's own text begins, after any overlap with the one before; then the text's end."""
+    return [0, *(segment.end for segment in result)]
+
+
+def strongest_gaps(places: NDArray[np.int64], probabilities: NDArray[np.float64], n_bins: int) -> NDArray[np.intp]:
+    """Return the likeliest gap in each of ``n_bins`` stretches: a mean would hide the peaks."""
+    if not len(places):
+        return np.empty(0, np.intp)
+    bins = places * n_bins // (places[-1] + 1)
+    order = np.lexsort((-probabilities, bins))
+    return order[np.flatnonzero(np.diff(bins[order], prepend=-1))]

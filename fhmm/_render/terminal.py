@@ -1,0 +1,43 @@
+"""Segments for a person at a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from fhmm._render.escape import for_terminal
+from fhmm._render.labels import counted, facts, title
+
+if TYPE_CHECKING:
+    from fhmm._segmentation import Segmentation
+
+_INDENT = "    "
+_NARROWEST = 20
+_LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
+_BOLD, _FAINT = "1", "2"
+
+
+def readable_text(results: Iterable["Segmentation"], width: int, colour: bool) -> Iterator[str]:
+    """Yield each document's name, and then each segment under its keywords."""
+
+    def styled(line: str, style: str) -> str:
+        return f"\x1b[{style}m{line}\x1b[0m" if colour else line
+
+    for index, result in enumerate(results):
+        name = "" if result.source is None else f"{for_terminal(result.source)}: "
+        yield ("\n" if index else "") + styled(name + counted(len(result), "segment"), _BOLD) + "\n"
+        for number, segment in enumerate(result, 1):
+            heading = f"{number}. ".ljust(len(_INDENT)) + for_terminal(title(segment, number))
+            details = for_terminal(" | ".join([f"topic {segment.topic}", *facts(segment, number)]))
+            lines = ["", styled(heading, _BOLD), _INDENT + styled(details, _FAINT), ""]
+            for line in _LINE_END.split(segment.text.strip()):
+                lines += _wrapped(for_terminal(line.expandtabs(4)), max(width - len(_INDENT), _NARROWEST))
+            yield "\n".join(lines) + "\n"
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    """Break a line at spaces, or anywhere if it has none; textwrap would take longer than segmenting did."""
+    if not line.isascii() and sum(unicodedata.east_asian_width(character) in "WF" for character in line[:40]) > 10:
+        width //= 2
+    pieces = re.findall(rf"(.{{1,{width}}})(?: +|$)|(.{{{width}}})", line)
+    return [(_INDENT + at_space + anywhere).rstrip() for at_space, anywhere in pieces] or [""]
