@@ -13,6 +13,8 @@ if _TYPE_CHECKING:
     from fhmm._errors import FormatError as FormatError
     from fhmm._errors import LimitError as LimitError
     from fhmm._errors import NotFittedError as NotFittedError
+    from fhmm._formats.read import read as read
+    from fhmm._formats.read import read_corpus as read_corpus
 
 # Each public name and its module, imported on first use so that `import fhmm` stays cheap.
 _HOMES = {
@@ -22,6 +24,8 @@ _HOMES = {
     "LimitError": "fhmm._errors",
     "NotFittedError": "fhmm._errors",
     "Vocabulary": "fhmm._corpus.vocabulary",
+    "read": "fhmm._formats.read",
+    "read_corpus": "fhmm._formats.read",
 }
 _MODULES = ("datasets", "evidence", "metrics")
 

@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from fhmm._errors import FormatError, LimitError
+from fhmm._text.limits import MAX_DOCUMENT_CHARACTERS
 
 #: A path, or a file that is open for reading bytes.
 Source = str | os.PathLike[str] | IO[bytes]
 
 #: The most that is held at once, after unpacking: a file that is read whole, or one line of a file that is not.
-MAX_CHARACTERS = 500_000_000
+MAX_CHARACTERS = MAX_DOCUMENT_CHARACTERS
 _BLOCK_BYTES = 1 << 20
 
 _SAVE = "Save it as plain text, Markdown or HTML first"
@@ -69,7 +70,8 @@ def read_lines(source: Source, *, encoding: str | None = None) -> Iterator[str]:
 def read_blocks(source: Source, *, encoding: str | None = None) -> Iterator[str]:
     """Yield the text of a file of any size, about a megabyte at a time."""
     name = source_name(source)
-    decoder = None if encoding is None else _decoder(encoding)
+    check_encoding(encoding)
+    decoder = None if encoding is None else codecs.getincrementaldecoder(encoding)()
     line, at_start = 1, True
     for block in _byte_blocks(source, name):
         if at_start:
@@ -77,7 +79,7 @@ def read_blocks(source: Source, *, encoding: str | None = None) -> Iterator[str]
         # ASCII says nothing about the encoding, so the first block with anything else settles it.
         if decoder is None and not block.isascii():
             encoding = _detect(block, name)
-            decoder = _decoder(encoding)
+            decoder = codecs.getincrementaldecoder(encoding)()
         try:
             text = block.decode("ascii") if decoder is None else decoder.decode(block, final=not block)
         except UnicodeError as error:
@@ -119,17 +121,17 @@ def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
     yield from io.StringIO("".join(held), newline="")
 
 
+def check_encoding(encoding: str | None) -> None:
+    """Raise ValueError unless this is ``None`` or the name of a text encoding."""
+    try:
+        "a".encode("utf-8" if encoding is None else encoding)  # unlike codecs.lookup, this refuses hex and zlib
+    except (LookupError, TypeError, ValueError):
+        raise ValueError(f"{encoding!r} is not a text encoding. Examples are utf-8, cp1251 and shift_jis.") from None
+
+
 def _check_size(size: int, what: str) -> None:
     if size > MAX_CHARACTERS:
         raise LimitError(f"{what} holds more than {MAX_CHARACTERS:,} characters, the limit. Split it up.")
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "a".encode(encoding)  # unlike codecs.lookup, this refuses hex, zlib and the like
-    except (LookupError, TypeError, ValueError):
-        raise ValueError(f"{encoding!r} is not a text encoding. Examples are utf-8, cp1251 and shift_jis.") from None
-    return codecs.getincrementaldecoder(encoding)()
 
 
 def _detect(block: bytes, name: str) -> str:

@@ -1,0 +1,1 @@
+"""Readers: users' files to documents."""

@@ -1,0 +1,164 @@
+"""The two ways in: one file to one document, and any number of files and folders to many."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from fhmm._checks import one_of
+from fhmm._document import Document
+from fhmm._errors import FormatError
+from fhmm._formats import records, tables, whisper
+from fhmm._formats.folders import find_files
+from fhmm._formats.kinds import FORMATS, guess_format
+from fhmm._formats.records import Columns, Entry
+from fhmm._text.decoding import Source, check_encoding, join_blocks, read_blocks, source_name, split_lines
+from fhmm._text.layout import Layout
+
+_WHISPER_TABLE = re.compile(r"start\tend\ttext\r?\n\d+\t\d+\t")
+
+
+def read(path: Source, *, encoding: str | None = None, format: str | None = None) -> Document:
+    """Read one document: plain text, Markdown, HTML, SRT, WebVTT or Whisper's JSON, gzipped or not.
+
+    Parameters
+    ----------
+    path : str, path or binary file
+        The file, or an open one such as ``sys.stdin.buffer``.
+    encoding : str, optional
+        Needed only for text that is not UTF-8, UTF-16 or UTF-32 with a byte-order mark, or cp1252.
+    format : {"text", "markdown", "html", "srt", "vtt", "json", "jsonl", "csv", "tsv"}, optional
+        By default it follows from the extension, or else from how the file starts.
+
+    Returns
+    -------
+    Document
+        For plain text and Markdown its ``text`` is the file's, without the byte-order mark and with line ends
+        untouched. For HTML it is the visible text, and for captions the cleaned transcript.
+
+    Raises
+    ------
+    FormatError
+        If the file is binary, malformed or in another encoding, or holds many documents (see `read_corpus`).
+    """
+    entries = list(islice(_entries(path, _checked(format), encoding, Columns()), 2))
+    for entry in entries:
+        if isinstance(entry, FormatError):
+            raise entry
+    if len(entries) > 1:
+        raise FormatError(f"{source_name(path)} holds more than one document. Read it with fhmm.read_corpus.")
+    return next((entry for entry in entries if isinstance(entry, Document)), Document("", source=source_name(path)))
+
+
+def read_corpus(
+    sources: Source | Iterable[Source],
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    on_error: Callable[[Exception], object] | None = None,
+) -> Iterator[Document]:
+    """Yield the documents in files, folders and patterns, one at a time.
+
+    A row of CSV, TSV or JSON Lines is a document, and such files are never held whole. Any other file is one
+    document, as from `read`. Folders are searched to any depth in natural order, without their hidden files.
+
+    Parameters
+    ----------
+    sources : str, path or binary file, or an iterable of them
+        Files, folders, or patterns such as ``"notes/**/*.md"``.
+    text_column : str, optional
+        The column or field that holds the text. By default the first of ``text``, ``content``, ``body``,
+        ``transcript``, ``document`` and ``article`` that exists. Letter case does not matter.
+    id_column : str, optional
+        The column that gives each document's ``source``. By default ``id`` if it exists; otherwise the source is
+        like ``reviews.csv#3`` for the third record.
+    encoding, format : str, optional
+        As for `read`, for every file.
+    on_error : callable, optional
+        Called with the error for each file or row that cannot be read, after which reading goes on.
+        By default the error is raised.
+    """
+    check_encoding(encoding)
+    is_one = isinstance(sources, str | bytes | os.PathLike) or hasattr(sources, "read")
+    files = find_files([sources] if is_one else sources)  # type: ignore[list-item, arg-type]
+    return read_files(files, _checked(format), encoding, Columns(text_column, id_column), on_error or _raise)
+
+
+def read_files(
+    files: Iterable[Source | OSError],
+    format: str | None,
+    encoding: str | None,
+    columns: Columns,
+    on_error: Callable[[Exception], object],
+) -> Iterator[Document]:
+    """Yield the documents in what ``find_files`` found."""
+
+    def entries(file: Source) -> Iterator[Document | Exception]:
+        try:
+            yield from _entries(file, format, encoding, columns)
+        except (ValueError, OSError) as error:
+            yield error
+
+    for file in files:
+        for entry in [file] if isinstance(file, OSError) else entries(file):
+            if isinstance(entry, Document):
+                yield entry
+            else:
+                on_error(entry)
+
+
+def _entries(file: Source, format: str | None, encoding: str | None, columns: Columns) -> Iterator[Entry]:
+    name = source_name(file)
+    blocks = read_blocks(file, encoding=encoding)
+    head = next(blocks, "")
+    format = format or guess_format(name, head, columns.text)
+    whole = chain([head], blocks)
+    if format == "tsv" and columns == Columns() and _WHISPER_TABLE.match(head):
+        yield Document._with_layout(*whisper.parse_table(islice(split_lines(whole, name), 1, None), name), source=name)
+    elif format in ("csv", "tsv"):
+        yield from tables.table(split_lines(whole, name), name, columns, "," if format == "csv" else "\t")
+    elif format == "jsonl":
+        yield from records.json_lines(split_lines(whole, name), name, columns)
+    elif format == "json":
+        yield from _json_entries(join_blocks(whole, name), name, columns)
+    else:
+        yield Document._with_layout(*_parse(join_blocks(whole, name), format, name), source=name)
+
+
+def _json_entries(text: str, name: str, columns: Columns) -> Iterator[Entry]:
+    value = records.parse_json(text, name) if text.strip() else ""
+    segments = whisper.timed_segments(value)
+    # Naming a column of a bare list says that its items are documents, even if they have times.
+    if segments is not None and (segments is not value or columns == Columns()):
+        yield Document._with_layout(*whisper.parse_segments(segments, name), source=name)
+    elif isinstance(value, list):
+        yield from records.json_records(((f"item {n}", item) for n, item in enumerate(value, 1)), name, columns)
+    else:
+        yield from records.json_records([("line 1", value)], name, columns)
+
+
+def _parse(text: str, format: str, name: str) -> tuple[str, Layout]:
+    # Each parser is imported only when a file needs it, which keeps start-up short.
+    if format == "markdown":
+        from fhmm._formats.markdown import markdown_layout
+
+        return text, markdown_layout(text)
+    if format == "html":
+        from fhmm._formats.webpage import parse_html
+
+        return parse_html(text)
+    if format in ("srt", "vtt"):
+        from fhmm._formats.captions import parse_captions
+
+        return parse_captions(text, name)
+    return text, Layout()
+
+
+def _checked(format: str | None) -> str | None:
+    return None if format is None else one_of("format", format, FORMATS)
+
+
+def _raise(error: Exception) -> None:
+    raise error
