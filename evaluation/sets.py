@@ -1,14 +1,34 @@
-"""The public segmentation sets, which lie under ``FHMM_DATA``."""
+"""The public segmentation sets, which lie under ``FHMM_DATA``. A name includes the split, as in ``wiki50.test``."""
 
 import os
+from dataclasses import fields
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
+
+import fhmm
+from fhmm.datasets import Gold, read_gold
 
 ROOT = Path(__file__).resolve().parents[1]
 
-#: Sets that mark their paragraphs. No test set does.
+#: No test set marks its paragraphs or is in another language, so these stand in.
 WITH_PARAGRAPHS = ("wikischools.dev", "kyoto-en.dev")
-#: Sets in other languages, and the ``language`` of each.
-FOREIGN = {"wikisection-pt-disease.dev": "pt", "kyoto-ja.dev": "ja"}
+FOREIGN = ("wikisection-pt-disease.dev", "kyoto-ja.dev")
+
+_LANGUAGE_OF_PREFIX = {"wikisection-pt": "pt", "kyoto-ja": "ja"}
+_BLANK_LINE = "\n\n"
+
+
+class PlainParagraphs(Gold):
+    """A document whose units are paragraphs, as a user would have it: plain text, with its sentences not marked."""
+
+    @cached_property
+    def document(self) -> "fhmm.Document":
+        return fhmm.Document(_BLANK_LINE.join(self.units))
+
+    @cached_property
+    def unit_starts(self) -> tuple[int, ...]:
+        return tuple(accumulate((len(unit) + len(_BLANK_LINE) for unit in self.units[:-1]), initial=0))
 
 
 def data_folder() -> Path:
@@ -17,7 +37,7 @@ def data_folder() -> Path:
 
 
 def path_of(name: str) -> Path:
-    """Return the file of a set, named with its split, as in ``wiki50.test``."""
+    """Return the file of a set."""
     return data_folder() / "segmentation" / f"{name}.jsonl.gz"
 
 
@@ -28,3 +48,16 @@ def names_in(split: str) -> list[str]:
     if not names:
         raise FileNotFoundError(f"{pattern.parent} has no {pattern.name}. Set FHMM_DATA to the folder of the corpora.")
     return names
+
+
+def language_of(name: str) -> str:
+    """Return the code of a set's language."""
+    return next((code for prefix, code in _LANGUAGE_OF_PREFIX.items() if name.startswith(prefix)), "en")
+
+
+def read_with_paragraphs(name: str) -> list[Gold]:
+    """Return a set with its paragraph breaks shown; nothing, if it has none."""
+    golds = read_gold(path_of(name), paragraphs=True)
+    if name.startswith("reuters-stream"):
+        return [PlainParagraphs(**{field.name: getattr(gold, field.name) for field in fields(Gold)}) for gold in golds]
+    return golds if any(gold.paragraph_starts for gold in golds) else []

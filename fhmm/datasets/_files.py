@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from fhmm._checks import one_of, whole_number
 from fhmm._errors import FormatError
-from fhmm._text.decoding import read_lines
+from fhmm._text.decoding import Source, read_lines, source_name
 from fhmm.datasets._gold import Gold, assemble
 from fhmm.datasets._headings import markdown_sections
 from fhmm.datasets._json_lines import read_json_lines
@@ -67,31 +68,34 @@ def read_gold(
         one_of("format", format, FORMATS)
     if depth is not None:
         whole_number("depth", depth)
-    files = _files_under(Path(path)) if Path(path).is_dir() else [Path(path)]
-    golds = [gold for file in files for gold in _read_file(file, paragraphs, format, depth, encoding)]
+    files = gold_files(Path(path)) if Path(path).is_dir() else [Path(path)]
+    read = partial(read_gold_file, paragraphs=paragraphs, format=format, depth=depth, encoding=encoding)
+    golds = [gold for file in files for gold in read(file)]
     if not golds:
         raise FormatError(f"{path} holds no document with text. Give JSON Lines, Choi, Wiki-727K or Markdown files.")
     return golds
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def _suffix(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def _files_under(folder: Path) -> list[Path]:
+def gold_files(folder: Path) -> list[Path]:
+    """Return the files under a folder that may be gold, in order."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if _suffix(path) in _SUFFIXES_IN_FOLDERS
+        if _suffix(path.name) in _SUFFIXES_IN_FOLDERS
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and path.is_file()
     )
 
 
-def _read_file(
-    path: Path, paragraphs: bool, format: str | None, depth: int | None, encoding: str | None
+def read_gold_file(
+    source: Source, *, paragraphs: bool, format: str | None, depth: int | None, encoding: str | None
 ) -> Iterator[Gold]:
-    name, rest = str(path), read_lines(path, encoding=encoding)
+    """Yield the documents of one file or stream; a blank one has none."""
+    name, rest = source_name(source), read_lines(source, encoding=encoding)
     head = []
     for line in rest:
         head.append(line)
@@ -100,7 +104,7 @@ def _read_file(
     else:
         return
     lines = chain(head, rest)
-    format = format or _FORMAT_OF_SUFFIX.get(_suffix(path)) or _format_of_line(head[-1], f"{name}, line {len(head)}")
+    format = format or _FORMAT_OF_SUFFIX.get(_suffix(name)) or _format_of_line(head[-1], f"{name}, line {len(head)}")
     if format == "jsonl":
         yield from read_json_lines(lines, name, paragraphs=paragraphs)
         return

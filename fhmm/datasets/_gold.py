@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from fhmm._document import Document
+from fhmm._document import Document
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -28,10 +26,8 @@ class Gold:
     speakers: tuple[str, ...] | None = None
 
     @cached_property
-    def document(self) -> "Document":
+    def document(self) -> Document:
         """The units joined by single spaces, with their paragraphs and speakers: what a segmenter gets to see."""
-        from fhmm._document import Document
-
         return Document.from_sentences(self.units, paragraph_starts=self.paragraph_starts, speakers=self.speakers)
 
     @cached_property

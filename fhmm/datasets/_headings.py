@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from fhmm._document import Document
 from fhmm.datasets._gold import Section
 
 _HASHES = re.compile(r"[\s>*+-]*(#{1,6})(?:\s|$)")
@@ -43,8 +44,6 @@ def _heading(source: str) -> tuple[int, str]:
 
 
 def _sentences(paragraph: str) -> list[str]:
-    from fhmm._document import Document
-
     # Line ends and wrapping must not change the units.
     text = " ".join(word for line in paragraph.splitlines() if not _RULE.fullmatch(line) for word in line.split())
     starts = [0, *Document(text).sentence_starts[1:], len(text)]
