@@ -33,6 +33,7 @@ def test_marked_encodings_need_no_option(encoding, pack):
         "",
         "é",
         "£5",
+        "The sine swings between +1 and −1, so the peak of 240 V is 240 V × √2, which is more.",
         "ok 👍🏽👍🏽 🎉🎉🎉",
         "茶是一种饮料。",
         "cafe\u0301",
