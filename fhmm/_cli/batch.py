@@ -1,0 +1,104 @@
+"""Many inputs in one run: a bad one is reported by name, the rest go on in order, and the exit status tells."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fhmm._cli import console
+from fhmm._progress import report
+
+if TYPE_CHECKING:
+    from fhmm._document import Document
+    from fhmm._segmentation import Segmentation
+    from fhmm._text.decoding import Source
+
+
+class Batch:
+    """The inputs of a command. ``-``, or no name at all, is standard input."""
+
+    def __init__(
+        self,
+        sources: Sequence[str],
+        *,
+        output: str | None = None,
+        input_format: str | None = None,
+        encoding: str | None = None,
+        text_column: str | None = None,
+        id_column: str | None = None,
+    ) -> None:
+        if not sources and (sys.stdin is None or sys.stdin.isatty()):
+            raise click.UsageError("Give a file or a folder, or pipe text in.")
+        self._sources = sources or ["-"]
+        # Last time's result may lie in a folder that is being read.
+        self._output = Path(output).resolve() if output and Path(output).exists() else None
+        self._format, self.encoding, self._columns = input_format, encoding, (text_column, id_column)
+        self.n_documents = self.n_failures = 0
+
+    def files(self) -> Iterator["Source"]:
+        """Yield the files that the names, folders and patterns stand for."""
+        from fhmm._formats.folders import find_files
+
+        for file in find_files(sys.stdin.buffer if source == "-" else source for source in self._sources):
+            if isinstance(file, OSError):
+                self.fail(file)
+            elif not (self._output and isinstance(file, str | os.PathLike) and Path(file).resolve() == self._output):
+                yield file
+
+    def documents(self) -> Iterator["Document"]:
+        """Yield the documents that can be read."""
+        from fhmm._formats.read import read_files
+        from fhmm._formats.records import Columns
+
+        for document in read_files(self.files(), self._format, self.encoding, Columns(*self._columns), self.fail):
+            self.n_documents += 1
+            yield document
+
+    def segmented(self, segmenter: Any, *, n_jobs: int, client: Any = None, **options: Any) -> Iterator["Segmentation"]:
+        """Yield the results for the documents that can be read and segmented."""
+        documents = self.documents()
+        unanswered: deque[Document] = deque()
+
+        def handed_out() -> Iterator["Document"]:
+            for document in documents:
+                unanswered.append(document)
+                yield document
+
+        while True:
+            try:
+                for result in segmenter.segment_many(handed_out(), n_jobs=n_jobs, client=client, **options):
+                    unanswered.popleft()
+                    yield result
+                    report("Segmenting documents", self.n_documents - len(unanswered))
+                return
+            except ValueError:
+                # One of the documents in flight is at fault. Taking them singly shows which, and saves the others.
+                n_failures = self.n_failures
+                yield from self._singly(segmenter, unanswered, options)
+                unanswered.clear()
+                if self.n_failures == n_failures:
+                    raise
+
+    def fail(self, problem: Exception, source: str | None = None) -> None:
+        """Report an input that is left out. Give ``source`` if the error may not name it."""
+        self.n_failures += 1
+        message = console.describe(problem)
+        console.error(message if source is None or message.startswith(f"{source} ") else f"{source}: {message}")
+
+    def finish(self) -> None:
+        """End the command with status 1 if any input was left out."""
+        if self.n_failures:
+            raise click.exceptions.Exit(1)
+
+    def _singly(
+        self, segmenter: Any, documents: Iterable["Document"], options: dict[str, Any]
+    ) -> Iterator["Segmentation"]:
+        for document in documents:
+            try:
+                yield segmenter.segment(document, **options)
+            except ValueError as error:
+                self.fail(error, document.source)

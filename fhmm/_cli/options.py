@@ -1,0 +1,85 @@
+"""Options that more than one command takes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from fhmm._formats.kinds import FORMATS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+METHODS = click.Choice(["maxent", "topic", "word-frequency", "cohesion"], case_sensitive=False)
+_CONNECT_SECONDS = 10
+
+
+class Count(click.IntRange):
+    """A whole number, with a plainer message and help than its base class."""
+
+    name = "whole number"
+
+    def __init__(self, minimum: int = 1) -> None:
+        super().__init__(min=minimum)
+
+
+def _check_encoding(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    from fhmm._text.decoding import check_encoding
+
+    try:
+        check_encoding(value)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    return value
+
+
+def _check_jobs(context: click.Context, parameter: click.Parameter, value: int) -> int:
+    if value == 0:
+        raise click.BadParameter("give a number of threads, or -1 for all cores.")
+    return value
+
+
+model = click.option("--model", metavar="MODEL", help="A file from 'fhmm train'.  [default: the bundled model]")
+jobs = click.option(
+    "-j", "--jobs", type=int, default=-1, callback=_check_jobs, metavar="N", help="Threads.  [default: all cores]"
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address.")
+encoding = click.option(
+    "--encoding", metavar="NAME", callback=_check_encoding, help="For input that is not UTF-8, UTF-16 or cp1252."
+)
+
+
+def reading(command: Command) -> Command:
+    """Add the options that ``Batch`` takes: input_format, encoding, text_column and id_column."""
+    for option in (
+        click.option("--id-column", metavar="NAME", help="The column that names each document.  [default: id]"),
+        click.option("--text-column", metavar="NAME", help="The column of text in CSV, TSV or JSON.  [default: text]"),
+        encoding,
+        click.option(
+            "--input-format",
+            type=click.Choice(FORMATS, case_sensitive=False),
+            help="The format of the input.  [default: by its extension or its start]",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[Any]:
+    """Yield a client of the Dask scheduler at ``address``, or ``None`` without one."""
+    if address is None:
+        yield None
+        return
+    if not address.strip():  # given no address, Dask would look for one in its settings
+        raise click.UsageError("--scheduler needs an address, such as tcp://HOST:8786.")
+    try:
+        from distributed import Client
+    except ImportError:
+        raise click.ClickException("--scheduler needs Dask: pip install 'fhmm[dask]'.") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise click.ClickException(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        yield client

@@ -1,0 +1,118 @@
+"""``fhmm segment``."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import fhmm
+from fhmm._cli import console, options, output
+from fhmm._cli.batch import Batch
+
+if TYPE_CHECKING:
+    from fhmm._segmentation import Segmentation
+
+_FORMATS = ("text", "json", "csv", "html", "chapters", "vtt")
+_EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".vtt": "vtt"}
+_READING = ("input_format", "encoding", "text_column", "id_column")
+
+
+@click.command(short_help="Cut documents where their topic changes.")
+@click.argument("sources", nargs=-1, metavar="[FILE]...")
+@click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="What to write.  [default: by the extension of -o, or text]",
+)
+@click.option("-o", "--output", "path", metavar="FILE", help="Write here, not to standard output.")
+@click.option("-n", "--segments", "n_segments", type=options.Count(), metavar="N", help="Cut into this many.")
+@click.option(
+    "--granularity",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="X",
+    help="Above 1 for more segments, below 1 for fewer.",
+)
+@click.option("--max-size", type=options.Count(), metavar="N", help="The most characters in a segment.")
+@click.option("--min-size", type=options.Count(), metavar="N", help="The fewest, where --max-size allows.")
+@click.option("--overlap", type=options.Count(0), metavar="N", help="Characters to repeat from the segment before.")
+@click.option("--language", metavar="CODE", help="The language of the text, such as pt.  [default: the model's]")
+@options.model
+@click.option("--method", type=options.METHODS, help="What scores the gaps.  [default: the model's]")
+@click.option(
+    "--rule",
+    type=click.Choice(["decoder", "paper"], case_sensitive=False),
+    help="Choose cuts with the decoder, or as the method's paper does.",
+)
+@click.option("--threshold", type=float, metavar="X", help="The word-frequency method's threshold.")
+@options.reading
+@options.jobs
+@options.scheduler
+def segment(
+    sources: tuple[str, ...],
+    format_name: str | None,
+    path: str | None,
+    model: str | None,
+    jobs: int,
+    scheduler: str | None,
+    **given: Any,
+) -> None:
+    """Cut documents where their topic changes, and label each segment with keywords.
+
+    FILE is text, Markdown, HTML, SRT, WebVTT or Whisper's JSON; CSV, TSV or JSON Lines with a document
+    in each row; a folder; or a pattern. Any file may be gzipped. With - or no FILE, read standard input.
+
+    \b
+    Examples:
+      fhmm segment report.md
+      fhmm segment talk.srt --format chapters
+      fhmm segment book.txt --segments 12 -o book.html
+      fhmm segment posts.csv --text-column body --max-size 1000 --format json
+    """
+    from fhmm._render.formats import render
+
+    path = None if path == "-" else path
+    format_name = format_name or _EXTENSIONS.get(Path(path or "").suffix.lower(), "text")
+    batch = Batch(sources, output=path, **{name: given.pop(name) for name in _READING})
+    settings = {name: value for name, value in given.items() if value is not None}
+    if path is not None:
+        output.check_writable(path, [*sources, *([model] if model else [])])
+    segmenter = fhmm.load(model)
+    # Options that are wrong for any text are reported once, not for every document.
+    segmenter.segment("", **settings)
+
+    with options.cluster(scheduler) as client:
+        results = _writable(batch.segmented(segmenter, n_jobs=jobs, client=client, **settings), format_name, batch)
+        first = next(results, None)
+        if first is None:
+            batch.finish()  # nothing could be read, so an earlier output file stays as it is
+        pieces = render(chain([] if first is None else [first], results), format_name, **output.terminal_style(path))
+        output.write(pieces, path, for_people=format_name == "text")
+    batch.finish()
+
+
+def _writable(results: Iterable["Segmentation"], format_name: str, batch: Batch) -> Iterator["Segmentation"]:
+    """Leave out the results that the format cannot show, and point out those that the model knows little about."""
+    from fhmm._render.formats import check
+
+    n_foreign = 0
+    for result in results:
+        try:
+            check(result, format_name)
+        except ValueError as error:
+            batch.fail(error, result.source)
+            continue
+        # In a line or two, a few names are enough to make most words unknown.
+        if result.unknown_share > 0.5 and len(result.text) > 200:
+            n_foreign += 1
+            if n_foreign == 1:
+                console.note(
+                    f"{result.source}: {result.unknown_share:.0%} of the words are unknown to the model, so its topics "
+                    "say little. Give --language if it is not the model's, or train a model with 'fhmm train'."
+                )
+        yield result
+    if n_foreign > 1:
+        console.note(f"Most words were unknown to the model in {n_foreign:,} documents in all.")
