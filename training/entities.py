@@ -13,19 +13,23 @@ from training.entity_data import Labelled, label, training_passages
 from training.entity_lexicon import N_CLASSES, N_KINDS, N_RATES, N_SPECIAL, word_classes
 
 _MIN_USES = 4  # two in each copy; rarer words teach the weights that unknown ones get
-_PENALTY = 1.0
+_PENALTIES = (1.5, 1.0, 10.0)  # for words, classes and affixes
 # Names are rare, so the likeliest tag misses many. This much is added to their log-odds.
-_EAGERNESS = 0.4
+_EAGERNESS = 1.0
+# Posts are most of the labelled text, but their capitals say little about names in other writing.
+_POST_WEIGHT = 0.2
 
 
 def train_tagger(data: Path, wordnet: Path = Path("/usr/share/wordnet")) -> Tagger:
     """Return the tagger that the bundled model holds. ``data`` is the folder of public corpora."""
-    examples = [label(passage, cased=cased) for passage in training_passages(data) for cased in (True, False)]
-    return fit_tagger(examples, word_classes(data, wordnet))
+    prose, posts = training_passages(data)
+    examples = [label(passage, cased=cased) for passage in prose + posts for cased in (True, False)]
+    weights = [1.0] * 2 * len(prose) + [_POST_WEIGHT] * 2 * len(posts)
+    return fit_tagger(examples, weights, word_classes(data, wordnet))
 
 
-def fit_tagger(examples: list[Labelled], classes: dict[str, int]) -> Tagger:
-    """Fit a tagger to labelled passages, given the classes of the words that have one."""
+def fit_tagger(examples: list[Labelled], weights: list[float], classes: dict[str, int]) -> Tagger:
+    """Fit a tagger to weighted passages, given the classes of the words that have one."""
     uses = Counter(example.reading.folded[form] for example in examples for form in example.reading.forms.tolist())
     own = sorted(word for word, count in uses.items() if count >= _MIN_USES)
     words = own + sorted(classes.keys() - set(own))
@@ -42,9 +46,17 @@ def fit_tagger(examples: list[Labelled], classes: dict[str, int]) -> Tagger:
         _indicators(np.tile(np.arange(len(entry)), len(affixes)), np.concatenate(affixes), (len(entry), N_BUCKETS)),
     ]
     tags = np.concatenate([example.tags for example in examples])
-    model = fit_multinomial(sparse.hstack(blocks), tags, n_classes=N_LEARNED, penalty=_PENALTY, max_iter=100)
+    widths = [block.shape[1] for block in blocks]
+    model = fit_multinomial(
+        sparse.hstack(blocks),
+        tags,
+        n_classes=N_LEARNED,
+        penalty=np.repeat(_PENALTIES, widths),
+        sample_weight=np.repeat(weights, [len(example.tags) for example in examples]),
+        max_iter=60,
+    )
 
-    by_word, shared, by_affix = np.split(model.weights, np.cumsum([block.shape[1] for block in blocks[:-1]]))
+    by_word, shared, by_affix = np.split(model.weights, np.cumsum(widths[:-1]))
     by_class = (sharing @ shared).reshape(N_CLASSES, N_SHAPES, N_SLOTS, N_LEARNED)
     by_class[:, :, 2] += model.intercept + _EAGERNESS * (np.arange(N_LEARNED) > 0)
     by_word = by_word.reshape(-1, N_SLOTS, N_LEARNED)

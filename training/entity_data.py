@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from fhmm.evidence._prepare import read
 from numpy.typing import NDArray
 
 from fhmm._document import Document
 from fhmm._text.analyzer import Analyzer
+from fhmm.evidence._prepare import read
 from fhmm.evidence._reading import Reading
 from fhmm.evidence._tagger import TAGS
 
@@ -34,8 +34,8 @@ class Labelled(NamedTuple):
     names: NDArray[np.int64]  # (n_words,) a number for the name that each word belongs to, or 0
 
 
-def training_passages(data: Path) -> list[Passage]:
-    """Return everything that is not held out."""
+def training_passages(data: Path) -> tuple[list[Passage], list[Passage]]:
+    """Return everything that is not held out: the articles and web pages, and the posts from social media."""
     articles = _wikigold(data)
     posts = [
         [sentence]
@@ -43,7 +43,7 @@ def training_passages(data: Path) -> list[Passage]:
         for passage in _passages(data / "entities" / "wnut17" / name, 0)
         for sentence in passage
     ]
-    return articles[: len(articles) * 4 // 5] + _universal(data, "dev") + posts
+    return articles[: len(articles) * 4 // 5] + _universal(data, "dev"), posts
 
 
 def held_out_passages(data: Path) -> dict[str, list[Passage]]:

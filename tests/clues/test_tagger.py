@@ -92,7 +92,7 @@ def test_training_learns_unseen_names_from_honorifics_designators_and_context(ca
         ["".join(word).title() for word in row] for row in np.random.default_rng(0).choice([*"abdeklo"], (31, 4, 6))
     ]
     examples = [label(passage(row), cased=case) for row in names[1:] for case in (True, False)]
-    tagger = fit_tagger(examples, {"mr": HONORIFIC, "corp": DESIGNATOR})
+    tagger = fit_tagger(examples, [5.0] * len(examples), {"mr": HONORIFIC, "corp": DESIGNATOR})
     unseen = label(passage(names[0]), cased=cased)
     assert tagger.tag(unseen.reading).tolist() == unseen.tags.tolist() == [0, 0, 0, 1, 0, 3, 3, 0, 0, 0, 2, 0, 0, 0, 0]
 
@@ -100,5 +100,5 @@ def test_training_learns_unseen_names_from_honorifics_designators_and_context(ca
 def test_held_out_passages_are_not_trained_on(data):
     held_out = held_out_passages(data)
     assert len(held_out["WikiGold, last fifth"]) == 29
-    trained = {str(passage) for passage in training_passages(data)}
+    trained = {str(passage) for passages in training_passages(data) for passage in passages}
     assert not any(str(passage) in trained for passages in held_out.values() for passage in passages)
