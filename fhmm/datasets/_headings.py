@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from fhmm._document import Document
+from fhmm._formats.markdown import markdown_layout
 from fhmm.datasets._gold import Section
 
 _HASHES = re.compile(r"[\s>*+-]*(#{1,6})(?:\s|$)")
@@ -13,8 +14,6 @@ _RULE = re.compile(r" {0,3}([-*_+])(?:[ \t]*\1){2,}[ \t]*")
 
 def markdown_sections(text: str, depth: int | None) -> list[Section]:
     """Return the text before the first heading, then the text under each heading down to ``depth``."""
-    from fhmm._formats.markdown import markdown_layout
-
     layout = markdown_layout(text)
     heading_ends, block_ends = dict(layout.headings), dict(layout.blocks)
     sections = [Section()]

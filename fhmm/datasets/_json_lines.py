@@ -42,17 +42,18 @@ def _section(segment: object, place: str) -> Section:
         raise FormatError(f'{place}: a segment must be an object whose "sentences" are a list of strings.')
     units, label = segment["sentences"], segment.get("label")
     starts, speakers = segment.get("paragraph_starts"), segment.get("speakers")
-    if starts is not None and not (_is_list_of(starts, int) and all(0 <= start < len(units) for start in starts)):
+    if starts is not None and not (_is_list_of(starts, int, float) and set(starts) <= set(range(len(units)))):
         raise FormatError(
-            f'{place}: "paragraph_starts" must list indexes of this segment\'s sentences, from 0 to {len(units) - 1}.'
+            f'{place}: "paragraph_starts" must list whole numbers: indexes of this segment\'s sentences, '
+            f"from 0 to {len(units) - 1}."
         )
     if speakers is not None and not (_is_list_of(speakers, str, int) and len(speakers) == len(units)):
         raise FormatError(f'{place}: "speakers" must list one name for each of the {len(units)} sentences.')
     return Section(
         label=None if label is None else str(label),
         units=units,
-        paragraph_starts=starts or [],
-        speakers=None if speakers is None else [str(speaker) for speaker in speakers],
+        paragraph_starts=[int(start) for start in starts or ()],
+        speakers=None if speakers is None else [str(speaker).strip() for speaker in speakers],
     )
 
 

@@ -63,11 +63,14 @@ def test_paragraph_breaks_are_hidden_unless_asked(tmp_path):
         "\n \n" + LINE + "\n\n",
         LINE.replace("\n", "\r\n"),
         LINE.rstrip(),
+        LINE.replace("[0, 2]", "[0.0, 2.0]"),
+        LINE.replace('"Ann"', '" Ann "', 1),
     ],
-    ids=["gzip", "bom", "utf-16", "blank lines", "crlf", "no last line end"],
+    ids=["gzip", "bom", "utf-16", "blank lines", "crlf", "no last line end", "2.0", "padded speaker"],
 )
 def test_a_file_as_users_save_it_reads_like_a_clean_one(tmp_path, content):
-    assert read_gold(write(tmp_path, "saved.txt", content)) == read_gold(write(tmp_path, "clean.jsonl", LINE))
+    saved, clean = write(tmp_path, "saved.txt", content), write(tmp_path, "clean.jsonl", LINE)
+    assert read_gold(saved, paragraphs=True) == read_gold(clean, paragraphs=True)
 
 
 def test_blank_units_and_empty_segments_are_left_out(tmp_path):
