@@ -1,0 +1,1 @@
+"""What all three models share in training: shards, the EM loop, checkpoints and clusters."""
