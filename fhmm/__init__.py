@@ -15,11 +15,13 @@ if _TYPE_CHECKING:
     from fhmm._errors import NotFittedError as NotFittedError
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
+    from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
 
 # Each public name and its module, imported on first use so that `import fhmm` stays cheap.
 _HOMES = {
     "Corpus": "fhmm._corpus.corpus",
     "Document": "fhmm._document",
+    "ForgetfulHMM": "fhmm._hmm.model",
     "FormatError": "fhmm._errors",
     "LimitError": "fhmm._errors",
     "NotFittedError": "fhmm._errors",

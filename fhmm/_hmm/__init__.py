@@ -1,0 +1,1 @@
+"""The forgetful HMM: inference and training on arrays of word ids."""

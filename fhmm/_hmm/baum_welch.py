@@ -1,0 +1,135 @@
+"""Baum-Welch: expected counts from a shard, and the parameters that fit them best."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._corpus.corpus import Corpus
+from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Doubles, Floats, Parameters, aligned, over_words, prepare
+from fhmm._hmm.outputs import COUNT_SCALE, Outputs
+from fhmm._hmm.run import make_run
+from fhmm._hmm.smoothing import smooth, unscaled
+from fhmm._kernels import chain_tables
+from fhmm._training.shards import Shards, cut
+from fhmm._training.threads import Threads
+
+LEARNABLE = ("emission", "entry", "exit")
+# EM can never raise a probability from zero, and new text may need it. These are too small to change a likelihood.
+EMISSION_FLOOR = 1e-9  # for all words together
+MOVE_FLOOR = 1e-9
+# A topic with fewer expected words than this keeps its old ones.
+_LEAST_COUNT = 1e-12
+# The size of a shard, in tokens. Its counts are float32, so it must stay well below 2^24.
+_TOKENS_PER_WORD = 32
+_SMALLEST_SHARD = 1 << 16
+_LARGEST_SHARD = 1 << 21
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the M-step may change."""
+
+    learn: tuple[str, ...]
+    gap_factors: tuple[float, ...] | None  # None: each kind of gap has its own exit probabilities
+
+
+@dataclass(eq=False)
+class Statistics:
+    """Expected counts. The rows of ``exits`` and ``visits`` go by the kind of the gap after a token."""
+
+    counts: Floats  # shaped like the chain's table, times COUNT_SCALE
+    exits: Doubles  # (4, n_topics)
+    visits: Doubles  # (4, n_topics)
+    log_likelihood: float
+
+    def __iadd__(self, other: "Statistics") -> Self:
+        self.counts += other.counts
+        self.exits += other.exits
+        self.visits += other.visits
+        self.log_likelihood += other.log_likelihood
+        return self
+
+
+def training_shards(corpus: Corpus) -> list[Corpus]:
+    """Cut a corpus so that a shard's tokens cost far more than its table of counts."""
+    size = min(max(_TOKENS_PER_WORD * len(corpus.vocabulary), _SMALLEST_SHARD), _LARGEST_SHARD)
+    if corpus._place is None:  # shards travel to a cluster's workers, which need no words
+        corpus = Corpus._of(corpus.ids, corpus.offsets, corpus.gap_kinds, Vocabulary._numbered(0))
+    return [corpus._slice(*documents) for documents in cut(corpus.offsets, size)]
+
+
+def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Corpus]) -> tuple[Parameters, float]:
+    """Return the re-estimated parameters, and the log-likelihood under the old ones."""
+    statistics = shards.sum(partial(expected_counts, prepare(parameters, shards.threads)))
+    if "emission" in rules.learn:
+        credited, totals = credit_topics(parameters, statistics.counts, shards.threads)
+        parameters = with_topics(parameters, credited, totals, shards.threads)
+    return with_moves(parameters, statistics.exits, statistics.visits, rules), statistics.log_likelihood
+
+
+def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
+    """The E-step."""
+    run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
+    counts = aligned(chain.table.shape, np.float32, np.zeros)
+    departures = np.zeros((N_GAP_KINDS + 1, 2, chain.width))
+    scaled = smooth(chain, run, Outputs(counts=counts, departures=departures))
+    exits, visits = departures[:, :, -chain.n_topics :].swapaxes(0, 1)
+    return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), unscaled(chain, run, scaled))
+
+
+def credit_topics(parameters: Parameters, counts: Floats, threads: Threads) -> tuple[Floats, Doubles]:
+    """Return the counts of words that came from each topic and not from the background, and their sums."""
+    credited = np.empty(parameters.topics.shape, np.float32)
+
+    def credit(start: int, stop: int) -> Doubles:
+        totals = np.zeros(credited.shape[1])
+        weight = parameters.background_weight
+        chain_tables.credit_topics(
+            counts, parameters.topics, parameters.background, weight, credited, totals, start, stop
+        )
+        return totals
+
+    return credited, np.sum(over_words(credit, credited, threads), axis=0)
+
+
+def with_topics(parameters: Parameters, credited: Floats, totals: Doubles, threads: Threads) -> Parameters:
+    """Turn ``credited`` into the new topics, in place."""
+    unused = totals < _LEAST_COUNT * COUNT_SCALE
+    credited[:, unused] = parameters.topics[:, unused]
+    factors = (1 / np.where(unused, 1, totals)).astype(np.float32)
+    over_words(partial(chain_tables.scale_topics, credited, factors, EMISSION_FLOOR / len(credited)), credited, threads)
+    return replace(parameters, topics=credited)
+
+
+def with_moves(parameters: Parameters, exits: Doubles, visits: Doubles, rules: Rules) -> Parameters:
+    """Re-estimate the entry and exit probabilities."""
+    if "entry" in rules.learn:
+        # A passage that is entered is also left, at the latest when its document ends.
+        entries = np.maximum(exits.sum(axis=0), MOVE_FLOOR * exits.sum()) * (parameters.entry_prob > 0)
+        parameters = replace(parameters, entry_prob=entries / entries.sum())
+    if "exit" not in rules.learn:
+        return parameters
+    exits, visits = exits[:DOCUMENT_GAP], visits[:DOCUMENT_GAP]
+    if rules.gap_factors is None:
+        rates = _ratio(exits, visits, parameters.gap_exit_prob)
+        overall = _ratio(exits.sum(axis=0), visits.sum(axis=0), parameters.exit_prob)
+        return replace(parameters, exit_prob=overall, gap_exit_prob=rates)
+    # Where the exit is certain, a difference between the two sums is rounding.
+    stays = np.where(parameters.gap_exit_prob < 1, np.maximum(visits - exits, 0), 0)
+    base = parameters.exit_prob.copy()
+    chain_tables.solve_exits(exits, stays, np.array(rules.gap_factors), MOVE_FLOOR, base)
+    return replace(parameters, exit_prob=base, gap_exit_prob=scaled_exits(base, rules.gap_factors))
+
+
+def scaled_exits(exit_prob: Doubles, gap_factors: tuple[float, ...]) -> Doubles:
+    """Return the exit probabilities for each kind of gap, (3, n_topics)."""
+    return np.minimum(np.outer(gap_factors, exit_prob), 1)
+
+
+def _ratio(exits: Doubles, visits: Doubles, old: Doubles) -> NDArray[np.float64]:
+    seen = visits > _LEAST_COUNT
+    return np.where(seen, np.clip(exits / np.where(seen, visits, 1), MOVE_FLOOR, 1), old)

@@ -1,0 +1,128 @@
+"""A model's parameters, and the form in which the kernels read them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from fhmm._kernels import chain_tables
+from fhmm._training.threads import Threads
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Result = TypeVar("Result")
+
+# Word, sentence and paragraph gaps are 0, 1 and 2. The chain always forgets at the fourth kind.
+N_GAP_KINDS = DOCUMENT_GAP = 3
+_CACHE_LINE = 64
+_ENTRIES_PER_TASK = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    """The emissions are ``(1 - background_weight) * topics + background_weight * background``."""
+
+    topics: NDArray[np.floating[Any]]  # (n_words, n_topics), each column a distribution
+    background: Doubles  # (n_words,)
+    background_weight: float
+    entry_prob: Doubles  # (n_topics,)
+    exit_prob: Doubles  # (n_topics,), before any factor for the kind of gap
+    gap_exit_prob: Doubles  # (3, n_topics)
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """Parameters ready for inference. Nothing in it is ever changed, so threads may share it.
+
+    Rows are padded with zeros at the front, to a width that 8 divides.
+    """
+
+    table: Floats  # (1 + n_words, width), each row divided by its largest; row 0 is for words without evidence
+    log_scales: Doubles  # (1 + n_words,), what the rows were divided by
+    entry_prob: Doubles  # (n_topics,)
+    gap_exit_prob: Doubles  # (3, n_topics)
+
+    @property
+    def n_words(self) -> int:
+        return len(self.table) - 1
+
+    @property
+    def n_topics(self) -> int:
+        return len(self.entry_prob)
+
+    @property
+    def width(self) -> int:
+        return self.table.shape[1]
+
+    def with_exits(self, gap_exit_prob: Doubles) -> "Chain":
+        """Return a chain that shares this one's table. The argument broadcasts to (3, n_topics)."""
+        return replace(self, gap_exit_prob=np.broadcast_to(gap_exit_prob, self.gap_exit_prob.shape).astype(float))
+
+    @cached_property
+    def exits(self) -> Doubles:
+        """The exit probabilities at all four kinds of gap, (4, n_topics)."""
+        return np.vstack([self.gap_exit_prob, np.ones(self.n_topics)])
+
+    def moves(self, exits: NDArray[np.floating[Any]], dtype: DTypeLike) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return padded rows of 1 - exit, and of exit times entry. ``exits`` is (n, n_topics) or (n, 1)."""
+        stay, leave = aligned((2, len(exits), self.width), dtype, np.zeros)
+        stay[:, -self.n_topics :] = 1 - exits
+        leave[:, -self.n_topics :] = exits * self.entry_prob
+        return stay, leave
+
+    @cached_property
+    def usual_moves(self) -> tuple[Floats, Floats]:
+        return self.moves(self.exits, np.float32)
+
+    @cached_property
+    def fits_float32(self) -> bool:
+        """Whether float32 tells each possible move from an impossible one."""
+        return self._rarest_move(self.exits[self.exits > 0].min()) > 1e-36
+
+    def mixes(self, lowest_exit: float) -> bool:
+        """Whether each topic is entered so readily that an underflow on the way forward cannot matter."""
+        return self._rarest_move(lowest_exit) > 1e-20
+
+    def _rarest_move(self, lowest_exit: float) -> float:
+        return float(lowest_exit * self.entry_prob[self.entry_prob > 0].min())
+
+    @cached_property
+    def log_table(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.table, out=aligned(self.table.shape, np.float32))
+
+
+def prepare(parameters: Parameters, threads: Threads | None = None) -> Chain:
+    """Lay the parameters out for the kernels."""
+    n_words, n_topics = parameters.topics.shape
+    table = aligned((1 + n_words, -(-n_topics // 8) * 8), np.float32)
+    log_scales = np.zeros(1 + n_words)
+    reachable = (parameters.entry_prob > 0).astype(parameters.topics.dtype)
+    table[0] = 0
+    table[0, -n_topics:] = reachable
+
+    def fill(start: int, stop: int) -> None:
+        weight = parameters.background_weight
+        chain_tables.fill_table(
+            parameters.topics, parameters.background, weight, reachable, table, log_scales, start, stop
+        )
+
+    over_words(fill, parameters.topics, threads or Threads(None))
+    return Chain(table, log_scales, parameters.entry_prob, parameters.gap_exit_prob)
+
+
+def over_words(work: Callable[[int, int], Result], topics: NDArray[Any], threads: Threads) -> list[Result]:
+    """Return ``work(start, stop)`` for ranges of a table's words. The ranges do not depend on the threads."""
+    n_words = len(topics)
+    step = -(-n_words // -(-topics.size // _ENTRIES_PER_TASK))
+    return threads.map(lambda start: work(start, min(start + step, n_words)), range(0, n_words, step))
+
+
+def aligned(shape: tuple[int, ...], dtype: DTypeLike, allocate: Callable[..., Any] = np.empty) -> NDArray[Any]:
+    """Return an array that starts on a cache line, so that no vector of a padded row straddles two."""
+    buffer = allocate(math.prod(shape) * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, buffer, -buffer.ctypes.data % _CACHE_LINE)

@@ -1,0 +1,38 @@
+"""What a forward-backward pass can be asked for."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._hmm.chain import Doubles, Floats
+
+# Emission counts are added up at this multiple of their size, which saves the kernel a product.
+COUNT_SCALE = 2.0**30
+
+
+@dataclass(frozen=True, eq=False)
+class Outputs:
+    """Buffers for one run: the posteriors, or any of gaps and sums, or counts and departures, or nothing."""
+
+    posteriors: Floats | None = None  # (n_tokens, n_topics)
+    gaps: Floats | None = None  # (2, n_tokens + 1): the chances of forgetting and of a change, before each token
+    edges: NDArray[np.int64] | None = None  # (n_spans + 1,), rising, and covering all tokens
+    sums: Floats | None = None  # (n_spans, n_topics), zeros
+    counts: Floats | None = None  # shaped like the chain's table, zeros
+    # (4, 2, width), zeros. For each kind of gap: the exits divided by exit times entry, and the visits.
+    departures: Doubles | None = None
+
+    def part(self, start: int, stop: int) -> "Outputs":
+        """Return the same buffers as a part of the run sees them."""
+        return replace(
+            self,
+            posteriors=None if self.posteriors is None else self.posteriors[start:stop],
+            gaps=None if self.gaps is None else self.gaps[:, start : stop + 1],
+            edges=None if self.edges is None else self.edges - start,
+        )
+
+    def clear(self) -> None:
+        for total in (self.sums, self.counts, self.departures):
+            if total is not None:
+                total.fill(0)

@@ -1,0 +1,93 @@
+"""The parameters from which Baum-Welch starts, or which stand in for it."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._archive import PathLike
+from fhmm._corpus.corpus import Corpus
+from fhmm._hmm.baum_welch import EMISSION_FLOOR, MOVE_FLOOR, scaled_exits
+from fhmm._hmm.chain import Doubles, Floats, Parameters
+from fhmm._hmm.settings import Settings
+
+# In words. The paper suggests 10 to 100 where the topic model gives no length.
+USUAL_PASSAGE_LENGTH = 50.0
+# A factor model's zeros would stay zero under EM, so this much of the corpus's word distribution is mixed in.
+_SMOOTHING = 1e-6
+_COUNTED_AT_ONCE = 1 << 20
+
+# Emissions (n_topics, n_words), each topic's share of the words, and its passage length if known.
+Topics = tuple[NDArray[Any], NDArray[Any], NDArray[Any] | None]
+
+
+def word_distribution(corpus: Corpus) -> Doubles:
+    """Return how common each word is, by the vocabulary's counts if it has any. None has probability 0."""
+    counts = corpus.vocabulary.counts.astype(float)
+    if not counts.any():
+        for start in range(0, corpus.n_tokens, _COUNTED_AT_ONCE):
+            counts += np.bincount(corpus.ids[start : start + _COUNTED_AT_ONCE] + 2, minlength=len(counts) + 2)[2:]
+    counts[counts == 0] = 0.5
+    return counts / counts.sum()
+
+
+def random_topics(n_topics: int, background: Doubles, random: np.random.Generator) -> Topics:
+    """Return topics scattered about the corpus's word distribution."""
+    topics = random.random((len(background), n_topics), np.float32)
+    topics += 0.05
+    topics *= background.astype(np.float32)[:, None]
+    return topics.T, np.ones(n_topics), None
+
+
+def fitted_factors(kind: str, corpus: Corpus, checkpoint: PathLike | None, client: Any, **options: Any) -> Any:
+    """Return a GaP or an NMF, fitted to the corpus. Its checkpoint lies beside the HMM's."""
+    from fhmm._factor.gap import GaP
+    from fhmm._factor.nmf import NMF
+
+    beside = None if checkpoint is None else f"{os.fspath(checkpoint)}.{kind}"
+    model = GaP(**options) if kind == "gap" else NMF(weighting="tfidf", **options)
+    return model.fit(corpus, checkpoint=beside, client=client)
+
+
+def from_topics(found: Topics, background: Doubles, settings: Settings) -> Parameters:
+    """Give a topic model passages: a topic is entered often enough to keep its share of the words."""
+    emission, shares, lengths = found
+    if emission.shape[1] != len(background):
+        raise ValueError(
+            f"init was fitted on {emission.shape[1]:,} words, but the corpus's vocabulary has {len(background):,}. "
+            "Fit it on this corpus's counts()."
+        )
+    if settings.passage_length is not None or lengths is None:
+        lengths = np.full(len(emission), settings.passage_length or USUAL_PASSAGE_LENGTH)
+    exit_prob = np.clip(1 / np.maximum(lengths.astype(float), 1), MOVE_FLOOR, 1)
+    entries = shares * exit_prob
+    entries = np.maximum(entries / entries.sum(), MOVE_FLOOR)
+    topics = np.array(emission.T, np.float32, order="C")
+    topics *= (1 - _SMOOTHING) / topics.sum(axis=0, dtype=float).astype(np.float32)
+    topics += (_SMOOTHING * background).astype(np.float32)[:, None]
+    exits = scaled_exits(exit_prob, settings.first_gap_factors)
+    return Parameters(topics, background, settings.background_weight, entries / entries.sum(), exit_prob, exits)
+
+
+def from_model(parameters: Parameters, background: Doubles, settings: Settings) -> Parameters:
+    """Go on from another HMM's topics, entries and exits, under these settings."""
+    exit_prob, exits = parameters.exit_prob, parameters.gap_exit_prob
+    if settings.passage_length is not None:
+        exit_prob = np.full_like(exit_prob, 1 / settings.passage_length)
+    if settings.passage_length is not None or settings.rules.gap_factors is not None:
+        exits = scaled_exits(exit_prob, settings.first_gap_factors)
+    return replace(
+        parameters,
+        topics=trainable(parameters.topics),
+        background=background,
+        background_weight=settings.background_weight,
+        exit_prob=exit_prob,
+        gap_exit_prob=exits,
+    )
+
+
+def trainable(topics: NDArray[Any]) -> Floats:
+    """Return a copy of the topics as the M-step takes them."""
+    return np.maximum(topics, EMISSION_FLOOR / len(topics), dtype=np.float32)

@@ -1,0 +1,445 @@
+"""Forward-backward for the forgetful HMM, block by block. ``chain_steps.pxd`` holds the recursions.
+
+Documents are laid end to end, with a gap between them at which the chain always forgets. Rows are padded at the
+front: posteriors are written last token first, so a padded row spills only into rows that are still to come.
+"""
+
+from libc.math cimport INFINITY, NAN, log
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memchr, memcpy, memset
+
+from fhmm._kernels.chain_lanes cimport (
+    DOCUMENT_GAP,
+    LANES,
+    LOOKAHEAD,
+    N_KINDS,
+    add,
+    first,
+    flush_denormals,
+    lanes,
+    load,
+    multiply,
+    multiply_add,
+    prefetch_row,
+    restore_denormals,
+    row_of,
+    spread,
+    store,
+    sum_across,
+)
+from fhmm._kernels.chain_steps cimport (
+    Backward,
+    Chain,
+    Forward,
+    Gap,
+    begin_forward,
+    gap_before,
+    leaving,
+    staying,
+    step_backward,
+    step_forward,
+)
+
+cdef extern from *:
+    const double MASS "1073741824.0"
+    const double LOG_2 "0.6931471805599453"
+
+cdef enum:
+    # Tokens between two corrections of the rounding drift, and two folds of the float32 sums.
+    STRETCH = 128
+
+cdef enum Goal:
+    POSTERIORS
+    SUMS
+    COUNTS
+
+# The message, a sum of posteriors, and two rows of departures for each kind of gap.
+SCRATCH_ROWS = 2 + 2 * N_KINDS
+
+
+cdef struct Outputs:
+    Py_ssize_t n_topics
+    float* posteriors
+    float* forgetting
+    float* change
+    const int64_t* edges
+    Py_ssize_t n_spans
+    float* sums
+    float* counts
+    double* departures
+    float* scratch
+
+
+def cut_blocks(const uint8_t[::1] kinds, Py_ssize_t usual, Py_ssize_t longest, int64_t[::1] cuts):
+    """Cut tokens into blocks of about ``usual``, between documents unless that makes one longer than ``longest``.
+
+    ``cuts`` needs room for ``n_tokens // usual + 2`` entries. Returns how many it got.
+    """
+    cdef Py_ssize_t n_tokens = kinds.shape[0] - 1, n_cuts = 1, start = 0, earliest, latest, clear = 0
+    cdef const uint8_t* found
+    cuts[0] = 0
+    with nogil:
+        while start < n_tokens:
+            earliest, latest = min(start + usual, n_tokens), min(start + longest, n_tokens)
+            clear = max(clear, earliest)
+            found = <const uint8_t*>memchr(&kinds[clear], DOCUMENT_GAP, latest - clear + 1)
+            start = earliest if found == NULL else found - &kinds[0]
+            clear = latest if found == NULL else start
+            cuts[n_cuts] = start
+            n_cuts += 1
+    return n_cuts
+
+
+def sum_by_word(const double[::1] values, const int32_t[::1] ids):
+    """Return the sum of each token's entry in ``values``, which is laid out like the emission table."""
+    cdef double total = 0
+    cdef Py_ssize_t token
+    with nogil:
+        for token in range(ids.shape[0]):
+            total += values[row_of(ids[token])]
+    return total
+
+
+cdef inline double dot(const float* left, const float* right, Py_ssize_t width) noexcept nogil:
+    cdef double total = 0
+    cdef Py_ssize_t topic
+    for topic in range(width):
+        total += <double>left[topic] * right[topic]
+    return total
+
+
+cdef double log_growth(
+    const Chain* chain, const float* before, const float* after, const float* scales, Py_ssize_t n_tokens
+) noexcept nogil:
+    """The log-likelihood of the tokens between two forward rows."""
+    cdef const float* entry = chain.leave + DOCUMENT_GAP * chain.width
+    cdef int64_t exponents = 0
+    cdef uint32_t bits = 0
+    cdef Py_ssize_t token
+    for token in range(n_tokens):
+        memcpy(&bits, scales + token, 4)
+        exponents += <int32_t>(bits >> 23) - 127
+    return log(dot(after, entry, chain.width) / dot(before, entry, chain.width)) - exponents * LOG_2
+
+
+cdef inline bint normalise(const Chain* chain, Backward* state, bint per_gap) noexcept nogil:
+    """Scale the message so that the next posterior sums to 1. False if float32 could not hold the chain."""
+    cdef Gap gap = gap_before(chain, state.token + 1, per_gap)
+    cdef lanes value, total = spread(0), mass = spread(0)
+    cdef Py_ssize_t topic
+    for topic from 0 <= topic < chain.width by LANES:
+        mass = add(mass, load(state.message + topic))
+    mass = sum_across(mass)
+    for topic from 0 <= topic < chain.width by LANES:
+        value = multiply(staying(gap, topic, per_gap), load(state.message + topic))
+        value = multiply_add(load(gap.leave + topic), leaving(gap, mass, per_gap), value)
+        total = multiply_add(value, load(state.row + topic), total)
+    cdef float found = first(sum_across(total))
+    if not 1e-27 < found < INFINITY:
+        return False
+    value = spread(<float>(MASS / found))
+    for topic from 0 <= topic < chain.width by LANES:
+        store(state.message + topic, multiply(load(state.message + topic), value))
+    state.mass = multiply(mass, value)
+    return True
+
+
+cdef inline void weigh_gap(const Chain* chain, const Backward* state, const Outputs* out, bint per_gap) noexcept nogil:
+    """Write the chances of forgetting, and of a change of topic, after the next token."""
+    cdef Gap gap = gap_before(chain, state.token + 1, per_gap)
+    cdef lanes mass, left = spread(0), returned = spread(0)
+    cdef float forgetting = 0, change = 0
+    cdef Py_ssize_t topic
+    if gap.exit > 0:
+        for topic from 0 <= topic < chain.width by LANES:
+            mass = multiply(load(state.row + topic), load(gap.leave + topic))
+            left = add(left, mass)
+            returned = multiply_add(mass, load(state.message + topic), returned)
+        forgetting = <float>(<double>first(sum_across(left)) * first(state.mass) * gap.exit / MASS)
+        change = forgetting - <float>(<double>first(sum_across(returned)) * gap.exit / MASS)
+    out.forgetting[state.token + 1] = min(forgetting, 1)
+    out.change[state.token + 1] = min(max(change, 0), 1)
+
+
+cdef inline void smooth_token(
+    const Chain* chain, Backward* state, const Outputs* out, Goal goal, bint per_gap
+) noexcept nogil:
+    cdef Py_ssize_t token = state.token, width = chain.width
+    if goal == POSTERIORS:
+        step_backward(chain, state, out.posteriors + ((token + 1) * out.n_topics - width), False, NULL, per_gap)
+    elif goal == SUMS:
+        if out.change != NULL:
+            weigh_gap(chain, state, out, per_gap)
+        step_backward(chain, state, out.scratch + width, True, NULL, per_gap)
+    else:
+        prefetch_row(out.counts + row_of(chain.ids[max(token - LOOKAHEAD, 0)]) * width, width)
+        step_backward(
+            chain,
+            state,
+            out.counts + row_of(chain.ids[token]) * width,
+            True,
+            out.scratch + (2 + 2 * chain.kinds[token + 1]) * width,
+            per_gap,
+        )
+
+
+cdef inline void run_both_as(
+    Chain chain,
+    Forward* forward_state,
+    Py_ssize_t n_forward,
+    Backward* backward_state,
+    Py_ssize_t n_backward,
+    Outputs out,
+    Goal goal,
+    bint per_gap,
+) noexcept nogil:
+    """Take steps of two independent recursions in turn, so that each runs while the other waits for its sums."""
+    cdef Forward forward = forward_state[0]
+    cdef Backward backward = backward_state[0]
+    cdef Py_ssize_t step
+    for step in range(max(n_forward, n_backward)):
+        if step < n_forward:
+            step_forward(&chain, &forward, chain.width, per_gap)
+        if step < n_backward:
+            smooth_token(&chain, &backward, &out, goal, per_gap)
+    forward_state[0] = forward
+    backward_state[0] = backward
+
+
+cdef void run_both(
+    const Chain* chain,
+    Forward* forward,
+    Py_ssize_t n_forward,
+    Backward* backward,
+    Py_ssize_t n_backward,
+    const Outputs* out,
+    Goal goal,
+) noexcept nogil:
+    """Choose the copy of the loop in which the goal and the kind of exits are constants."""
+    if goal == COUNTS:
+        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], COUNTS, False)
+    elif goal == POSTERIORS and chain.exits == NULL:
+        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], POSTERIORS, False)
+    elif goal == POSTERIORS:
+        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], POSTERIORS, True)
+    elif chain.exits == NULL:
+        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], SUMS, False)
+    else:
+        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], SUMS, True)
+
+
+cdef inline void run_forward_as(Chain chain, Forward state, Py_ssize_t stop, bint per_gap) noexcept nogil:
+    while state.token < stop:
+        step_forward(&chain, &state, 0, per_gap)
+
+
+cdef Py_ssize_t span_of(const Outputs* out, Py_ssize_t token) noexcept nogil:
+    """The last span that starts at or before the token."""
+    cdef Py_ssize_t low = 0, high = out.n_spans, middle
+    while high - low > 1:
+        middle = (low + high) // 2
+        if out.edges[middle] <= token:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+cdef void fold_sum(const Outputs* out, Py_ssize_t width, float* target) noexcept nogil:
+    """Move the sum of posteriors from the scratch rows to ``target``."""
+    cdef float* total = out.scratch + width
+    cdef Py_ssize_t topic
+    if target != NULL:
+        for topic in range(out.n_topics):
+            target[topic] += total[width - out.n_topics + topic] * <float>(1 / MASS)
+    memset(total, 0, width * sizeof(float))
+
+
+cdef void fold_departures(const Outputs* out, Py_ssize_t width) noexcept nogil:
+    cdef float* departures = out.scratch + 2 * width
+    cdef Py_ssize_t place
+    for place in range(2 * N_KINDS * width):
+        out.departures[place] += departures[place] / MASS
+        departures[place] = 0
+
+
+cdef bint smooth_block(
+    const Chain* chain,
+    Backward* backward,
+    Py_ssize_t start,
+    Forward* forward,
+    Py_ssize_t forward_stop,
+    const Outputs* out,
+) noexcept nogil:
+    """Go back to the token ``start``, and meanwhile fill the lattice of the block that is smoothed next."""
+    cdef Py_ssize_t width = chain.width, stop, span = 0, n_forward
+    # The padding of the first rows would fall before the output, so they go by way of the scratch rows.
+    cdef Py_ssize_t n_cramped = (width - 1) // out.n_topics
+    cdef Goal goal
+    cdef float* target
+    if out.sums != NULL:
+        span = span_of(out, backward.token)
+    while backward.token >= start:
+        if not normalise(chain, backward, chain.exits != NULL):
+            return False
+        stop = max(start, backward.token + 1 - STRETCH)
+        goal, target = SUMS, NULL
+        if out.counts != NULL:
+            goal = COUNTS
+        elif out.sums != NULL:
+            while out.edges[span] > backward.token:
+                span -= 1
+            stop, target = max(stop, out.edges[span]), out.sums + span * out.n_topics
+        elif out.posteriors != NULL and backward.token >= n_cramped:
+            stop, goal = max(stop, n_cramped), POSTERIORS
+        elif out.posteriors != NULL:
+            stop, target = backward.token, out.posteriors + backward.token * out.n_topics
+            memset(target, 0, out.n_topics * sizeof(float))
+        n_forward = min(forward_stop - forward.token, backward.token + 1 - stop)
+        run_both(chain, forward, n_forward, backward, backward.token + 1 - stop, out, goal)
+        if goal == SUMS:
+            fold_sum(out, width, target)
+    run_both(chain, forward, forward_stop - forward.token, backward, 0, out, POSTERIORS)
+    if out.counts != NULL:
+        fold_departures(out, width)
+    return first(backward.mass) < INFINITY
+
+
+cdef class Sweep:
+    """The buffers for one run of documents, which holds at least one token.
+
+    table: (1 + n_words, width). stay, leave: (4, width), a row for each kind of gap.
+    ids: (n_tokens,). kinds, and exits unless None: (n_tokens + 1,), for the gap before each token and at the end.
+    cuts: (n_blocks + 1,). checkpoints: (n_blocks + 1, width), the forward row before each block, filled with ones.
+    lattices: (2, longest block, width). scales: (2, longest block). scratch: (SCRATCH_ROWS, width).
+    """
+
+    cdef Chain chain
+    cdef const int64_t[::1] cuts
+    cdef float[:, ::1] checkpoints, scales, scratch
+    cdef float[:, :, ::1] lattices
+    cdef object inputs  # keeps alive what the chain points to
+
+    def __init__(
+        self,
+        const float[:, ::1] table,
+        const float[:, ::1] stay,
+        const float[:, ::1] leave,
+        const int32_t[::1] ids,
+        const uint8_t[::1] kinds,
+        const float[::1] exits,
+        const int64_t[::1] cuts,
+        float[:, ::1] checkpoints,
+        float[:, :, ::1] lattices,
+        float[:, ::1] scales,
+        float[:, ::1] scratch,
+    ):
+        self.inputs = table.base, stay.base, leave.base, ids.base, kinds.base, None if exits is None else exits.base
+        self.chain.width, self.chain.n_tokens = table.shape[1], ids.shape[0]
+        self.chain.table, self.chain.stay, self.chain.leave = &table[0, 0], &stay[0, 0], &leave[0, 0]
+        self.chain.ids, self.chain.kinds = &ids[0], &kinds[0]
+        if exits is not None:
+            self.chain.exits = &exits[0]
+        self.cuts, self.checkpoints = cuts, checkpoints
+        self.lattices, self.scales, self.scratch = lattices, scales, scratch
+
+    def advance(self, Py_ssize_t first_block, Py_ssize_t last_block, bint every_block):
+        """Run forward through blocks, to fill the checkpoints after them. Return their log-likelihood.
+
+        Without ``every_block``, those that end with a document are left out: nothing depends on their checkpoint.
+        """
+        cdef Py_ssize_t block, stop
+        cdef double log_likelihood = 0
+        cdef Forward state
+        cdef unsigned saved
+        with nogil:
+            saved = flush_denormals()
+            for block in range(first_block, last_block):
+                stop = self.cuts[block + 1]
+                if not every_block and self.chain.kinds[stop] == DOCUMENT_GAP:
+                    continue
+                state = self.begin(block)
+                state.row = &self.checkpoints[block + 1, 0]
+                if self.chain.exits == NULL:
+                    run_forward_as(self.chain, state, stop, False)
+                else:
+                    run_forward_as(self.chain, state, stop, True)
+                log_likelihood += self.log_likelihood(block, state.row)
+            restore_denormals(saved)
+        return log_likelihood
+
+    def smooth(
+        self,
+        Py_ssize_t first_block,
+        Py_ssize_t last_block,
+        float[:, ::1] posteriors=None,
+        float[:, :] gaps=None,
+        const int64_t[::1] edges=None,
+        float[:, ::1] sums=None,
+        float[:, ::1] counts=None,
+        double[:, :, ::1] departures=None,
+    ):
+        """Smooth blocks, last first. Return their log-likelihood, or NaN if float32 cannot hold the chain.
+
+        The blocks end with a document, or where those of the last call began. One of these may be asked for:
+
+        - posteriors: (n_tokens, n_topics);
+        - gaps: (2, n_tokens + 1), the chances of forgetting and of a change; or sums: (n_spans, n_topics), added
+          to, with edges: (n_spans + 1,), which rise and cover the tokens; or both;
+        - counts, shaped like the table, and departures: (4, 2, width), both added to as ``step_backward`` says,
+          but with departures at their true size. The chain must have no exits for each gap.
+        """
+        cdef Outputs out
+        memset(&out, 0, sizeof(out))
+        out.n_topics, out.scratch = self.chain.width, &self.scratch[0, 0]
+        if posteriors is not None:
+            out.posteriors, out.n_topics = &posteriors[0, 0], posteriors.shape[1]
+        if gaps is not None:
+            out.forgetting, out.change = &gaps[0, 0], &gaps[1, 0]
+        if sums is not None:
+            out.edges, out.sums, out.n_spans, out.n_topics = &edges[0], &sums[0, 0], sums.shape[0], sums.shape[1]
+        if counts is not None:
+            out.counts, out.departures = &counts[0, 0], &departures[0, 0, 0]
+        cdef double log_likelihood
+        cdef unsigned saved
+        with nogil:
+            saved = flush_denormals()
+            log_likelihood = self.smooth_blocks(first_block, last_block, &out)
+            restore_denormals(saved)
+        return log_likelihood
+
+    cdef inline Forward begin(self, Py_ssize_t block) noexcept nogil:
+        return begin_forward(
+            &self.chain,
+            self.cuts[block],
+            &self.checkpoints[block, 0],
+            &self.lattices[block & 1, 0, 0],
+            &self.scales[block & 1, 0],
+            self.chain.exits != NULL,
+        )
+
+    cdef inline double log_likelihood(self, Py_ssize_t block, const float* last_row) noexcept nogil:
+        cdef Py_ssize_t n_tokens = self.cuts[block + 1] - self.cuts[block]
+        return log_growth(&self.chain, &self.checkpoints[block, 0], last_row, &self.scales[block & 1, 0], n_tokens)
+
+    cdef double smooth_blocks(self, Py_ssize_t first_block, Py_ssize_t last_block, const Outputs* out) noexcept nogil:
+        cdef Py_ssize_t block, stop, topic, width = self.chain.width
+        cdef double log_likelihood = 0
+        cdef Forward forward = self.begin(last_block - 1)
+        cdef Backward backward
+        backward.token, backward.row, backward.scale, backward.message = 0, NULL, NULL, out.scratch
+        backward.mass = spread(0)
+        memset(out.scratch + width, 0, (1 + 2 * N_KINDS) * width * sizeof(float))
+        run_both(&self.chain, &forward, self.cuts[last_block] - forward.token, &backward, 0, out, POSTERIORS)
+        for block in range(last_block - 1, first_block - 1, -1):
+            backward.token, backward.row, backward.scale = forward.token - 1, forward.previous, forward.scale - 1
+            if self.chain.kinds[forward.token] == DOCUMENT_GAP:
+                for topic in range(width):
+                    backward.message[topic] = 1
+            log_likelihood += self.log_likelihood(block, backward.row)
+            stop = forward.token
+            if block > first_block:
+                forward, stop = self.begin(block - 1), self.cuts[block]
+            if not smooth_block(&self.chain, &backward, self.cuts[block], &forward, stop, out):
+                return NAN
+        return log_likelihood
