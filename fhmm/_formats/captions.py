@@ -21,7 +21,7 @@ _STYLING = re.compile(
 )
 _SRT_TIMES = re.compile(r"\s*\d{1,6}:\d\d?:\d\d?[,.]\d{1,4}\s*-->\s*\d{1,6}:\d\d?:\d\d?[,.]\d{1,4}(?!\d)")
 _VTT_TIMES = re.compile(r"\s*(\d{1,6}:)?[0-5]?\d:[0-5]?\d\.\d{1,3}\s*-->\s*(\d{1,6}:)?[0-5]?\d:[0-5]?\d\.\d{1,3}(?!\d)")
-_MEANT_AS_TIMES = re.compile(r"\s*-?\d+:\d+\S*\s*-+>")
+_MEANT_AS_TIMES = re.compile(r"\s*-?\d+:\d\S{0,20}\s*-+>")
 
 _TOUCHING_SECONDS = 0.25
 _FLASH_SECONDS = 0.05

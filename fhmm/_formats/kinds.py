@@ -34,6 +34,8 @@ def guess_format(name: str, head: str, text_column: str | None) -> str:
     found = _EXTENSIONS.get(extension) or next((kind for kind, mark in _OPENINGS.items() if mark.match(start)), None)
     if found == "json" and _JSON_LINES.match(start):
         return "jsonl"
+    if found == "jsonl" and re.match(r"\[\s*\{", start):
+        return "json"
     if found is not None:
         return found
     # Spreadsheets save tab-separated tables as .txt.

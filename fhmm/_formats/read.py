@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
@@ -96,10 +97,14 @@ def read_files(
     """Yield the documents in what ``find_files`` found."""
 
     def entries(file: Source) -> Iterator[Document | Exception]:
+        entry: Document | Exception | None = None
         try:
-            yield from _entries(file, format, encoding, columns)
+            for entry in _entries(file, format, encoding, columns):
+                yield entry
         except (ValueError, OSError) as error:
-            yield error
+            yield (entry := error)
+        if entry is None:
+            warnings.warn(f"{source_name(file)} holds no documents.", stacklevel=2)
 
     for file in files:
         for entry in [file] if isinstance(file, OSError) else entries(file):

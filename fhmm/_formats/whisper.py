@@ -15,7 +15,8 @@ def timed_segments(value: object) -> list[Any] | None:
     """Return the timed segments in parsed JSON, or ``None`` if it is not a transcript."""
     if isinstance(value, dict):
         found = next((value[key] for key in _LISTS if isinstance(value.get(key), list)), None)
-        return found if found is not None and (not found or _is_timed(found[0])) else None
+        return found if found is not None and (not found or _names_times(found[0])) else None
+    # A bare list may as well hold records whose start and end are dates.
     return value if isinstance(value, list) and value and _is_timed(value[0]) else None
 
 
@@ -37,6 +38,10 @@ def parse_table(rows: Iterable[str], name: str) -> tuple[str, Layout]:
     """Return the transcript in the rows of Whisper's TSV: start and end in milliseconds, then the text."""
     cells = (dict(zip(("from", "to", "text"), row.split("\t", 2), strict=False)) for row in rows if row.strip())
     return parse_segments(({"offsets": row, "text": row.get("text")} for row in cells), name)
+
+
+def _names_times(segment: object) -> bool:
+    return isinstance(segment, dict) and any(key in segment for key in ("start", "end", "offsets", "timestamp"))
 
 
 def _is_timed(segment: Any) -> bool:

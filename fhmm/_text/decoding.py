@@ -137,9 +137,9 @@ def _check_size(size: int, what: str) -> None:
 def _detect(block: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(block, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"])
-    # Where both fit, cp1252 may rank first, since it turns mathematical signs into letters.
-    match = next((match for match in matches if match.encoding == "utf_8"), matches.best())
+    # Valid UTF-8 that is rich in signs, such as JSON or mathematics, would look more like language as cp1252.
+    legacy = [] if block.decode(errors="ignore").encode() == block else ["cp1252"]
+    match = from_bytes(block, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy]).best()
     if match is None:
         raise FormatError(f"{name} is a binary file, or text that is not UTF-8, UTF-16 or cp1252. If text, {_NAME_IT}.")
     if match.encoding == "cp1252":

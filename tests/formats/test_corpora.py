@@ -32,11 +32,11 @@ def test_json_lines_with_no_text_are_empty_documents_with_a_warning(inputs):
 
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-@given(st.lists(st.text('a ,;\t|"\r\né\u2028'), max_size=4))
+@given(st.lists(st.text('a ,;\t|"\r\né\u2028'), min_size=1, max_size=4))
 def test_what_the_csv_module_writes_is_read_back(separator, quoting, texts):
     records = [(f"r{n}", text) for n, text in enumerate(texts)]
     csv.writer(file := io.StringIO(), delimiter=separator, quoting=quoting).writerows([("id", "text"), *records])
-    assert rows("a.csv", file.getvalue(), encoding="utf-8") == records
+    assert rows("a.csv", file.getvalue()) == records
 
 
 TWO = [("a", "One, two."), ("b", "Three.")]
@@ -54,6 +54,7 @@ SAME_RECORDS = [
     ("a.ndjson", LINES.replace('"text"', '"Text"').replace("\n", "\r\n\r\n")),
     ("a.jsonl", LINES.replace("\n{", "\n\ufeff{")),
     ("a.json", LINES),
+    ("a.jsonl", json.dumps([{"id": name, "text": text} for name, text in TWO], indent=1)),
     ("<stdin>", gzip.compress(LINES.encode())),
     ("a.json", json.dumps([{"id": name, "text": text} for name, text in TWO], indent=1)),
 ]
@@ -87,6 +88,12 @@ def test_a_list_of_sentences_is_cut_only_between_them():
 def test_tsv_without_quoting_keeps_its_quotation_marks():
     records = [("a", '"Hello," she said.'), ("b", '"Never closed'), ("c", "Plain."), ("d", 'A 5" nail.')]
     assert rows("a.tsv", "id\ttext\n" + "".join(f"{name}\t{text}\n" for name, text in records)) == records
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.csv", "id,text\n"), ("a.jsonl", ""), ("a.json", "[]")])
+def test_a_table_with_no_rows_is_pointed_out(name, content):
+    with pytest.warns(UserWarning, match="holds no documents"):
+        assert rows(name, content) == []
 
 
 def test_a_cell_may_be_huge():

@@ -33,6 +33,7 @@ def test_marked_encodings_need_no_option(encoding, pack):
         "",
         "é",
         "£5",
+        '{"segments":[{"id":0,"start":0.0,"end":2.5,"text":"玖炼淡泛"},{"id":1,"start":2.5,"end":4}]}',
         "The sine swings between +1 and −1, so the peak of 240 V is 240 V × √2, which is more.",
         "ok 👍🏽👍🏽 🎉🎉🎉",
         "茶是一种饮料。",

@@ -149,6 +149,7 @@ def test_whisper_keeps_its_speakers():
         ("a.vtt", "WEBVTT\n\n" + SRT, "line 4: the times"),
         ("a.srt", "Just some prose.\n", "--input-format text"),
         ("a.json", json.dumps({"segments": [SEGMENTS[0], {"text": "x"}]}), "segment 2"),
+        ("a.json", json.dumps({"text": "x", "segments": [{**SEGMENTS[0], "start": None}]}), "segment 1"),
         ("a.json", json.dumps({"segments": [SEGMENTS[0], {**SEGMENTS[1], "end": float("nan")}]}), "segment 2"),
         ("a.json", '{"segments": [\n{"start": 1,', "line 2.*not valid JSON"),
     ],
