@@ -109,7 +109,7 @@ class Document:
 
 
 def _paragraph_offsets(indexes: Iterable[int], starts: tuple[int, ...]) -> tuple[int, ...]:
-    offsets = set()
+    offsets: set[int] = set()
     for index in indexes:
         if isinstance(index, bool) or not isinstance(index, Integral) or not 0 <= index < len(starts):
             raise ValueError(f"paragraph_starts must hold indexes of the {len(starts)} sentences, not {index!r}.")

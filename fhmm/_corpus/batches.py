@@ -99,7 +99,7 @@ def _groups(items: Iterable[Any], checked: Callable[[int, Any], tuple[Item, int]
 
 def read_texts(texts: list[Any], lexicon: "Lexicon", analyzer: Analyzer) -> Batch:
     """Scan strings and documents."""
-    if analyzer.tokenizer is None and Document not in set(map(type, texts)):
+    if analyzer.tokenizer is None and all(issubclass(kind, str) for kind in set(map(type, texts))):
         return Batch(*scan_together(texts, lexicon, analyzer.language))
     batches = []
     for item in texts:

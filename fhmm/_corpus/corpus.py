@@ -15,6 +15,7 @@ from fhmm._corpus.matrix import count_matrix
 from fhmm._corpus.token_ids import checked_ids
 from fhmm._corpus.vocabulary import STOP_ID, Vocabulary
 from fhmm._document import Document
+from fhmm._kernels import tally
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.tokens import Tokenizer
 
@@ -204,7 +205,8 @@ class Corpus:
         batches = list(counter.count(groups, read))
         vocabulary, final_ids = counter.finish(limits)
         if final_ids is not None:
-            batches = [batch._replace(ids=final_ids.take(batch.ids)) for batch in batches]
+            for batch in batches:
+                tally.renumber(batch.ids, final_ids)
         return cls._of(*joined(batches), vocabulary)
 
     @property

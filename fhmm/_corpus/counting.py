@@ -57,7 +57,7 @@ class TermCounter:
         self.analyzer, self.given = analyzer, vocabulary
         self.n_documents = 0
         self.term_ids: dict[str | None, int] = {None: STOP_ID}
-        self.term_documents = np.zeros((len(vocabulary or ()), 2), np.int64)
+        self.term_documents = np.zeros((len(vocabulary or ()) + 2, 2), np.int64)
         self.counts = np.zeros(0, np.int64)
         self.label_counts = np.zeros(0, np.int64)
         self.labels = np.zeros(0, object)
@@ -96,7 +96,7 @@ class TermCounter:
             return
         ids = self.term_ids
         self.form_terms[first : len(self.folded)] = [ids.setdefault(term, len(ids) - 1) for term in terms]
-        self.term_documents = _with_room(self.term_documents, len(ids))
+        self.term_documents = _with_room(self.term_documents, len(ids) + 1)
 
     def _settle_forms(self) -> None:
         """Add the spellings' counts to their terms', keep each term's commonest form, and forget the spellings."""
@@ -110,19 +110,19 @@ class TermCounter:
             np.maximum.at(self.label_counts, terms, counts)
             best = forms[counts == self.label_counts[terms]]
             terms, first = np.unique(self.form_terms[best], return_index=True)
-            self.labels[terms] = np.array(self.folded, object)[best[first]]
+            self.labels[terms] = np.fromiter(map(self.folded.__getitem__, best[first].tolist()), object, len(terms))
         self._start_lexicon()
 
     def finish(self, limits: FrequencyLimits) -> tuple[Vocabulary, NDArray[np.int32] | None]:
-        """Return the vocabulary and, unless it was given, the final id for each id that was yielded."""
+        """Return the vocabulary and, unless it was given, the table with which to ``tally.renumber`` the ids."""
         if self.given is not None:
             return self.given, None
         self._settle_forms()
-        terms = np.array(list(self.term_ids)[1:], object)
-        counts, documents = self.counts[: len(terms)], self.term_documents[: len(terms), 0]
+        terms = np.fromiter(self.term_ids, object, len(self.term_ids))[1:]
+        counts, documents = self.counts[: len(terms)], self.term_documents[2 : len(terms) + 2, 0]
         kept = limits.keep(counts, documents, self.n_documents)
-        final_ids = np.full(len(terms) + 1, UNKNOWN_ID, np.int32)
-        final_ids[kept], final_ids[STOP_ID] = np.arange(len(kept)), STOP_ID
+        final_ids = np.full(len(terms) + 2, UNKNOWN_ID, np.int32)
+        final_ids[kept + 2], final_ids[STOP_ID + 2] = np.arange(len(kept)), STOP_ID
         labels = [self.analyzer.bare(label) if "'" in label else label for label in self.labels[kept].tolist()]
         vocabulary = Vocabulary._counted(
             terms[kept].tolist(), labels, counts[kept], documents[kept], self.n_documents, self.analyzer

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from fhmm._archive import PathLike, atomic_write
 from fhmm._corpus.batches import Batch
 from fhmm._corpus.vocabulary import UNKNOWN_ID, Vocabulary
 from fhmm._errors import FormatError
+from fhmm._kernels import tally
 from fhmm._text.layout import PARAGRAPH_GAP
 
 VERSION = 1
@@ -56,6 +58,10 @@ class Place(NamedTuple):
         return self._replace(first_document=self.first_document + first, n_documents=n_documents)
 
 
+# Each mapping holds a file descriptor, so all the slices that reach a worker share one.
+_mappings: WeakValueDictionary[tuple[str, Header], mmap.mmap] = WeakValueDictionary()
+
+
 def write(
     path: PathLike, batches: Iterable[Batch], finish: Callable[[], tuple[Vocabulary, NDArray[np.int32] | None]]
 ) -> tuple[Batch, Vocabulary, Place]:
@@ -63,12 +69,15 @@ def write(
     target = Path(path).resolve()
     if target.is_dir():
         raise IsADirectoryError(f"{path} is a folder; path must name the corpus file to write.")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"{path} cannot be written, since its folder does not exist.")
 
     def scratch() -> IO[bytes]:
         # Beside the target, since the system's temporary folder may be held in memory.
         return tempfile.TemporaryFile(dir=target.parent)
 
-    with atomic_write(path) as file, scratch() as ids, scratch() as offsets, scratch() as gap_kinds:
+    # The texts are read outside `atomic_write`, which would put this file's name on an error in reading them.
+    with scratch() as ids, scratch() as offsets, scratch() as gap_kinds:
         n_documents = n_tokens = checksum = 0
         offsets.write(bytes(8))
         for batch in batches:
@@ -81,22 +90,25 @@ def write(
 
         def parts() -> Iterator[bytes]:
             for block in _blocks(ids):
-                first_ids = np.frombuffer(block, np.int32)
-                yield (first_ids if final_ids is None else final_ids.take(first_ids)).astype("<i4").tobytes()
+                numbers = np.frombuffer(block, np.int32).copy()
+                if final_ids is not None:
+                    tally.renumber(numbers, final_ids)
+                yield numbers.astype("<i4", copy=False).tobytes()
             yield bytes(4 * (n_tokens % 2))
             yield from _blocks(offsets)
             yield from _blocks(gap_kinds)
             yield described
 
-        file.seek(_HEADER.size)
-        for index, part in enumerate(parts(), 1):
-            file.write(part)
-            checksum = zlib.crc32(part, checksum)
-            if index % 8 == 0:  # one sync of gigabytes at the end could not be interrupted
-                os.fsync(file.fileno())
-        header = Header(n_documents, n_tokens, len(described), checksum)
-        file.seek(0)
-        file.write(_HEADER.pack(_MAGIC, VERSION, *header))
+        with atomic_write(path) as file:
+            file.seek(_HEADER.size)
+            for index, part in enumerate(parts(), 1):
+                file.write(part)
+                checksum = zlib.crc32(part, checksum)
+                if index % 8 == 0:  # one sync of gigabytes at the end could not be interrupted
+                    os.fsync(file.fileno())
+            header = Header(n_documents, n_tokens, len(described), checksum)
+            file.seek(0)
+            file.write(_HEADER.pack(_MAGIC, VERSION, *header))
     place = Place(str(target), header, 0, n_documents)
     return _arrays(_map_again(place), header), vocabulary, place
 
@@ -154,6 +166,8 @@ def _map(path: PathLike) -> tuple[mmap.mmap, Header]:
                 "Upgrade fhmm to open it."
             )
         header = Header(*fields)
+        if start != _HEADER.pack(_MAGIC, VERSION, *header):
+            raise _damaged(path, "its header is not valid")
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     if len(mapped) != header.starts()[-1]:
         raise _damaged(path, f"it has {len(mapped):,} bytes, not {header.starts()[-1]:,}")
@@ -161,9 +175,12 @@ def _map(path: PathLike) -> tuple[mmap.mmap, Header]:
 
 
 def _map_again(place: Place) -> mmap.mmap:
-    mapped, header = _map(place.path)
-    if header != place.header:
-        raise FormatError(f"{place.path} was replaced by another corpus after it was opened. Open it again.")
+    mapped = _mappings.get((place.path, place.header))
+    if mapped is None:
+        mapped, header = _map(place.path)
+        if header != place.header:
+            raise FormatError(f"{place.path} was replaced by another corpus after it was opened. Open it again.")
+        _mappings[place.path, header] = mapped
     return mapped
 
 

@@ -3,8 +3,6 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-LONGEST_SPELLING: int
-
 class Lexicon:
     def __len__(self) -> int: ...
     def add(self, spellings: list[str], forms: NDArray[np.int32]) -> None: ...
@@ -15,7 +13,7 @@ def read_characters(
 ) -> None: ...
 def find_words(
     characters: NDArray[np.uint32],
-    character_classes: NDArray[np.uint8],
+    classes: NDArray[np.uint8],
     at: int,
     lexicon: Lexicon,
     spans: NDArray[np.int64],

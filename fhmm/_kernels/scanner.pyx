@@ -1,10 +1,13 @@
 """Find the words of a text, and number the distinct spellings."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_DecodeLatin1, PyUnicode_GetLength
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memchr, memcpy, memset
 
 from fhmm._kernels.characters cimport APOSTROPHE, CASELESS, DIGIT, MARK, PHRASED, UNCLASSIFIED, UNSPACED
+from fhmm._kernels.spellings cimport Slot, Table, hash_of, mixed, number_of
 
 
 cdef extern from "Python.h":
@@ -12,100 +15,38 @@ cdef extern from "Python.h":
     str PyUnicode_DecodeUTF32(const char* data, Py_ssize_t size, const char* errors, int* byte_order)
 
 
+cdef extern from "bits.h" nogil:
+    int lowest_bit "fhmm_lowest_bit"(uint64_t bits)
+    uint64_t eight_flags "fhmm_eight_flags"(const uint8_t* flags)
+    void fetch "fhmm_fetch"(const void* address)
+
+
 cdef enum:
     KEPT = 256  # characters of a spelling that are stored, so that a blob costs no memory
-
-LONGEST_SPELLING = KEPT
-
-# Python's string hash differs in each process, so no text can be prepared to collide in the table.
-cdef uint64_t SEED = <uint64_t>hash("fhmm")
-cdef uint64_t MULTIPLIER = 0x9E3779B97F4A7C15ULL
-
-
-cdef struct Slot:
-    uint32_t code
-    uint32_t entry  # where the spelling is in the pool; 0 for an empty slot
+    WINDOW = 2048  # characters that are split into runs at a time
+    MOST_RUNS = 1024  # in a window
+    SHORT = 12  # characters of a word that fit in a `Recent`
+    RECENT_BITS = 16
+    LONG_TEXT = 30000  # characters, from which words repeat enough to repay the table of recent ones
 
 
-cdef struct Table:
-    Slot* slots
-    size_t mask
-    uint32_t* pool  # for each spelling: its number, its length, its characters
-    size_t used
-    size_t capacity
-    int32_t size
+cdef struct Recent:  # a short Latin-1 word, padded with zeros
+    uint64_t head
+    uint32_t tail
+    int32_t form
 
 
-cdef inline uint32_t hash_of(const uint32_t* word, Py_ssize_t length) noexcept nogil:
-    cdef uint64_t state = SEED
-    cdef Py_ssize_t index
-    for index in range(length):
-        state = (state ^ word[index]) * MULTIPLIER
-    return <uint32_t>(state >> 32)
-
-
-cdef inline Slot* slot_of(const Table* table, const uint32_t* word, Py_ssize_t length, uint32_t code) noexcept nogil:
-    """The slot that holds this spelling, or the empty one where it belongs."""
-    cdef size_t place = code & table.mask
-    cdef const uint32_t* entry
-    cdef Py_ssize_t index
-    while table.slots[place].entry:
-        if table.slots[place].code == code:
-            entry = table.pool + table.slots[place].entry
-            if entry[1] == length:
-                index = 0
-                while index < length and entry[2 + index] == word[index]:
-                    index += 1
-                if index == length:
-                    break
-        place = (place + 1) & table.mask
-    return table.slots + place
-
-
-cdef bint double_slots(Table* table) noexcept nogil:
-    cdef size_t mask = 2 * table.mask + 1, old, place
-    cdef Slot* slots = <Slot*>calloc(mask + 1, sizeof(Slot))
-    if slots == NULL:
-        return False
-    for old in range(table.mask + 1):
-        if table.slots[old].entry:
-            place = table.slots[old].code & mask
-            while slots[place].entry:
-                place = (place + 1) & mask
-            slots[place] = table.slots[old]
-    free(table.slots)
-    table.slots, table.mask = slots, mask
-    return True
-
-
-cdef int32_t insert(Table* table, Slot* slot, const uint32_t* word, Py_ssize_t length, uint32_t code) noexcept nogil:
-    """Number a new spelling; -1 if memory has run out."""
-    cdef uint32_t* pool
-    cdef Py_ssize_t index
-    if table.used + length + 2 > table.capacity:
-        if table.capacity >= (<size_t>1) << 30:
-            return -1
-        pool = <uint32_t*>realloc(table.pool, 2 * table.capacity * sizeof(uint32_t))
-        if pool == NULL:
-            return -1
-        table.pool, table.capacity = pool, 2 * table.capacity
-    if 2 * <size_t>table.size > table.mask:
-        if not double_slots(table):
-            return -1
-        slot = slot_of(table, word, length, code)
-    slot.code, slot.entry = code, <uint32_t>table.used
-    pool = table.pool + table.used
-    pool[0], pool[1] = table.size, <uint32_t>length
-    for index in range(length):
-        pool[2 + index] = word[index]
-    table.used += length + 2
-    table.size += 1
-    return table.size - 1
-
-
-cdef inline int32_t number_of(Table* table, const uint32_t* word, Py_ssize_t length, uint32_t code) noexcept nogil:
-    cdef Slot* slot = slot_of(table, word, length, code)
-    return <int32_t>table.pool[slot.entry] if slot.entry else insert(table, slot, word, length, code)
+cdef struct Scan:
+    const uint32_t* text
+    const uint8_t* classes
+    Table* table
+    int64_t* spans
+    int32_t* forms
+    Py_ssize_t room
+    Py_ssize_t n_words
+    Py_ssize_t at
+    Py_ssize_t longest
+    bint out_of_memory
 
 
 cdef str decode(const uint32_t* word, Py_ssize_t length):
@@ -125,9 +66,12 @@ cdef class Lexicon:
     """Spellings, numbered in order of first use. One thread at a time may use it."""
 
     cdef Table table
+    cdef Recent* recent
     cdef size_t taken
 
     def __cinit__(self):
+        # Python's string hash differs in each process, so no text can be prepared to collide in the table.
+        self.table.seed = <uint64_t>hash("fhmm")
         self.table.mask, self.table.capacity, self.table.used, self.taken = 2047, 8192, 1, 1
         self.table.slots = <Slot*>calloc(self.table.mask + 1, sizeof(Slot))
         self.table.pool = <uint32_t*>realloc(NULL, self.table.capacity * sizeof(uint32_t))
@@ -137,6 +81,7 @@ cdef class Lexicon:
     def __dealloc__(self):
         free(self.table.slots)
         free(self.table.pool)
+        free(self.recent)
 
     def __len__(self):
         return self.table.size
@@ -151,9 +96,11 @@ cdef class Lexicon:
             if length > KEPT:
                 spelling, length = spelling[:KEPT], KEPT
             PyUnicode_AsUCS4(spelling, word, KEPT, 0)
-            forms[index] = number_of(&self.table, word, length, hash_of(word, length))
+            forms[index] = number_of(&self.table, word, length, hash_of(self.table.seed, word, length))
             if forms[index] < 0:
                 raise MemoryError
+            if index % 65536 == 65535:
+                PyErr_CheckSignals()
 
     def take_new(self):
         """Return the spellings that were added since the last call."""
@@ -163,6 +110,8 @@ cdef class Lexicon:
             entry = self.table.pool + self.taken
             spellings.append(decode(entry + 2, entry[1]))
             self.taken += entry[1] + 2
+            if len(spellings) % 65536 == 0:
+                PyErr_CheckSignals()
         return spellings
 
 
@@ -217,56 +166,139 @@ cdef inline bint joins(const uint32_t* text, const uint8_t* classes, Py_ssize_t 
     return before + after <= 3 and before < 3 and after < 3
 
 
+cdef void scan_until(Scan* scan, Py_ssize_t end) noexcept nogil:
+    """Take every word that starts before ``end``, while there is room. This defines what a word is."""
+    cdef const uint32_t* text = scan.text
+    cdef const uint8_t* classes = scan.classes
+    cdef Py_ssize_t at = scan.at, n_words = scan.n_words, start, length, second
+    cdef uint64_t state
+    cdef uint32_t code
+    cdef int32_t form
+    cdef uint8_t kind
+    while at < end and n_words < scan.room:
+        kind, start = classes[text[at]], at
+        if kind <= DIGIT:
+            state = scan.table.seed
+            while True:
+                state = mixed(state, text[at])
+                at += 1
+                if classes[text[at]] > MARK and (text[at] == c" " or not joins(text, classes, start, at)):
+                    break
+            length, code = at - start, <uint32_t>(state >> 32)
+        elif is_unspaced(kind):
+            # A bigram's span is its first character, and both for a run's last, so that spans never overlap.
+            at = second = after_marks(text, classes, at + 1)
+            if is_unspaced(classes[text[at]]):
+                second = after_marks(text, classes, at + 1)
+                if not is_unspaced(classes[text[second]]):
+                    at = second
+            length = second - start
+            code = hash_of(scan.table.seed, text + start, length)
+        else:
+            at += 1
+            continue
+        if length > KEPT:
+            scan.longest = max(scan.longest, length)
+            length, code = KEPT, hash_of(scan.table.seed, text + start, KEPT)
+        form = number_of(scan.table, text + start, length, code)
+        if form < 0:
+            scan.out_of_memory, scan.room = True, 0
+            break
+        scan.spans[2 * n_words], scan.spans[2 * n_words + 1], scan.forms[n_words] = start, at, form
+        n_words += 1
+    scan.at, scan.n_words = at, n_words
+
+
+cdef inline Py_ssize_t find_runs(const uint32_t* text, uint8_t* narrow, uint16_t* edges) noexcept nogil:
+    """Find the stretches of a window that may hold words, without a branch for each character.
+
+    ``narrow`` gets the characters as bytes, with 255 for those that do not fit.
+    """
+    cdef uint8_t solid[WINDOW + 2]
+    cdef uint8_t inside[WINDOW]
+    cdef uint8_t byte
+    cdef uint64_t bits, changes, previous = 0
+    cdef Py_ssize_t index, part, n_edges = 0
+    for index in range(WINDOW + 1):
+        narrow[index] = <uint8_t>min(<int32_t>text[index], <int32_t>255)
+    solid[0] = 0
+    for index in range(WINDOW + 1):
+        byte = narrow[index]
+        solid[index + 1] = (<uint8_t>((byte | 32) - c"a") < 26) | (<uint8_t>(byte - c"0") < 10) | (byte > 127)
+    for index in range(WINDOW):
+        byte = narrow[index]
+        byte = (byte == c".") | (byte == c",") | (byte == c"'")
+        inside[index] = solid[index + 1] | (byte & solid[index] & solid[index + 2])
+    for index in range(0, WINDOW, 64):
+        bits = 0
+        for part in range(0, 64, 8):
+            bits |= eight_flags(inside + index + part) << part
+        changes, previous = bits ^ (bits << 1 | previous), bits >> 63
+        while changes:
+            edges[n_edges] = <uint16_t>(index + lowest_bit(changes))
+            changes &= changes - 1
+            n_edges += 1
+    return n_edges
+
+
+cdef void scan_window(Scan* scan, Recent* recent) noexcept nogil:
+    """Do as ``scan_until`` for the next ``WINDOW`` characters. A run that was once a word is that word again."""
+    cdef uint8_t narrow[WINDOW + 16]
+    cdef uint8_t masks[2 * SHORT]
+    cdef uint16_t edges[WINDOW + 1]
+    cdef Py_ssize_t base = scan.at, n_edges = find_runs(scan.text + base, narrow, edges), run, start, length, word
+    cdef Recent keys[MOST_RUNS]
+    cdef Recent mask
+    cdef Recent* entry
+    memset(narrow + WINDOW + 1, 0, 15)
+    memset(masks, 255, SHORT)
+    memset(masks + SHORT, 0, SHORT)
+    for run in range(n_edges // 2):  # first ask for all the entries, so that their cache misses overlap
+        length = min(<Py_ssize_t>edges[2 * run + 1] - edges[2 * run], <Py_ssize_t>SHORT)
+        memcpy(keys + run, narrow + edges[2 * run], SHORT)
+        memcpy(&mask, masks + SHORT - length, SHORT)
+        keys[run].head &= mask.head
+        keys[run].tail &= mask.tail
+        keys[run].form = <int32_t>(mixed(keys[run].head, <uint64_t>keys[run].tail << 7) >> (64 - RECENT_BITS))
+        fetch(recent + keys[run].form)
+    for run in range(n_edges // 2):
+        start, length, word = edges[2 * run], edges[2 * run + 1] - edges[2 * run], scan.n_words
+        entry = recent + keys[run].form
+        if (entry.head == keys[run].head) & (entry.tail == keys[run].tail) & (length <= SHORT):
+            scan.spans[2 * word], scan.spans[2 * word + 1] = base + start, base + start + length
+            scan.forms[word], scan.n_words = entry.form, word + 1
+            continue
+        scan.at = base + start
+        scan_until(scan, base + start + length)
+        if scan.n_words == word + 1 and scan.spans[2 * word + 1] - scan.spans[2 * word] == length <= SHORT:
+            if memchr(narrow + start, 255, length) == NULL:
+                entry.head, entry.tail, entry.form = keys[run].head, keys[run].tail, scan.forms[word]
+    scan.at = base + (edges[n_edges - 1] if n_edges % 2 else WINDOW)
+    scan_until(scan, base + WINDOW)
+
+
 def find_words(
     const uint32_t[::1] characters,
-    const uint8_t[::1] character_classes,
+    const uint8_t[::1] classes,
     Py_ssize_t at,
     Lexicon lexicon not None,
     int64_t[:, ::1] spans,
     int32_t[::1] forms,
 ):
-    """Scan from ``at`` until the text ends or ``forms`` is full.
+    """Scan from ``at`` until the text ends or ``forms``, which is not empty, is full.
 
-    Return the number of words, the offset at which to go on, and the length of the longest word.
+    Return the number of words, the offset at which to go on, and the length of the longest word that was cut short.
     """
-    cdef const uint32_t* text = &characters[0]
-    cdef const uint8_t* classes = &character_classes[0]
-    cdef Py_ssize_t end = characters.shape[0] - 1, n_words = 0, longest = 0, start, length, second
-    cdef uint64_t state
-    cdef uint32_t code
-    cdef int32_t form = 0
-    cdef uint8_t kind
+    cdef Py_ssize_t end = characters.shape[0] - 1
+    cdef Scan scan = Scan(
+        &characters[0], &classes[0], &lexicon.table, &spans[0, 0], &forms[0], forms.shape[0], 0, at, 0, False
+    )
+    if lexicon.recent == NULL and end >= LONG_TEXT:
+        lexicon.recent = <Recent*>calloc(1 << RECENT_BITS, sizeof(Recent))
     with nogil:
-        while at < end and n_words < forms.shape[0]:
-            kind, start = classes[text[at]], at
-            if kind <= DIGIT:
-                state = SEED
-                while True:
-                    state = (state ^ text[at]) * MULTIPLIER
-                    at += 1
-                    if classes[text[at]] > MARK and (text[at] == c" " or not joins(text, classes, start, at)):
-                        break
-                length, code = at - start, <uint32_t>(state >> 32)
-            elif is_unspaced(kind):
-                # A bigram's span is its first character, and both for a run's last, so that spans never overlap.
-                at = second = after_marks(text, classes, at + 1)
-                if is_unspaced(classes[text[at]]):
-                    second = after_marks(text, classes, at + 1)
-                    if not is_unspaced(classes[text[second]]):
-                        at = second
-                length = second - start
-                code = hash_of(text + start, length)
-            else:
-                at += 1
-                continue
-            longest = max(longest, length)
-            if length > KEPT:
-                length, code = KEPT, hash_of(text + start, KEPT)
-            form = number_of(&lexicon.table, text + start, length, code)
-            if form < 0:
-                break
-            spans[n_words, 0], spans[n_words, 1], forms[n_words] = start, at, form
-            n_words += 1
-    if form < 0:
+        while lexicon.recent != NULL and scan.at + WINDOW <= end and scan.n_words + WINDOW <= scan.room:
+            scan_window(&scan, lexicon.recent)
+        scan_until(&scan, end)
+    if scan.out_of_memory:
         raise MemoryError
-    return n_words, at, longest
+    return scan.n_words, scan.at, scan.longest

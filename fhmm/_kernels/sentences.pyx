@@ -1,25 +1,11 @@
 """Decide what lies between each two words: a space, the end of a sentence or the end of a paragraph."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from fhmm._kernels.characters cimport (
-    APOSTROPHE,
-    CASELESS,
-    CLOSER,
-    DIGIT,
-    DOT,
-    FULL_STOP,
-    LOWER,
-    MARK,
-    NEWLINE,
-    PAUSE,
-    PHRASED,
-    QUOTE,
-    SPACE,
-    STOP,
-    UNSPACED,
-    UPPER,
-)
+from fhmm._kernels.characters cimport LOWER, MARK, NEWLINE, PHRASED, SPACE, UNSPACED
+from fhmm._kernels.punctuation cimport Span, Text, class_at, is_blank, is_terminator, may_close, sentence_start
 
 
 cdef enum:
@@ -28,31 +14,11 @@ cdef enum:
     PARAGRAPH_GAP = 2
     LINE_GAP = 3  # a sentence or a paragraph: settled once the whole text has been seen
 
-cdef enum:  # the roles of ``fhmm/_text/abbreviations.py``
-    TITLE = 1
-    BEFORE_NUMBER = 2
-    SHORTENED = 4
-    OPENER = 8
-
 cdef enum:  # in columns
     WIDEST_WRAP = 132  # a text with no wider line may be hard-wrapped
     NEVER_WRAPPED = 300
     HEADLINE = 50  # a narrower line was not filled by wrapping
     SHORTEST_PHRASE = 40  # of a Thai sentence; spaces also set off names and numbers
-
-
-cdef struct Text:
-    const uint32_t* characters
-    const uint8_t* classes
-    const uint64_t* keys  # of the words that have a role, ascending
-    const uint8_t* roles
-    Py_ssize_t n_keys
-    bint dotted_ordinals
-
-
-cdef struct Span:
-    int64_t start
-    int64_t end
 
 
 cdef struct Lines:
@@ -62,120 +28,8 @@ cdef struct Lines:
     bint unwrapped
 
 
-cdef inline uint8_t class_at(const Text* text, Py_ssize_t at) noexcept nogil:
-    return text.classes[text.characters[at]]
-
-
-cdef inline bint is_blank(uint8_t kind) noexcept nogil:
-    return kind == SPACE or kind == NEWLINE
-
-
-cdef inline bint may_close(uint8_t kind) noexcept nogil:
-    return kind == CLOSER or kind == QUOTE or kind == APOSTROPHE
-
-
-cdef inline bint is_terminator(uint8_t kind) noexcept nogil:
-    return DOT <= kind <= FULL_STOP
-
-
-cdef uint8_t role_of(const Text* text, Span word) noexcept nogil:
-    cdef uint64_t key = 0
-    cdef Py_ssize_t at, low = 0, high = text.n_keys, middle
-    for at in range(word.start, word.end):
-        key = key * 1000003 + text.characters[at]
-    while low < high:
-        middle = (low + high) // 2
-        if text.keys[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return text.roles[low] if low < text.n_keys and text.keys[low] == key else 0
-
-
-cdef bint is_initials(const Text* text, Span word) noexcept nogil:
-    """J, U.S or a.m."""
-    cdef Py_ssize_t at
-    if class_at(text, word.start) > CASELESS:
-        return False
-    for at in range(word.start + 1, word.end):
-        if class_at(text, at) != MARK:
-            break
-    else:
-        return class_at(text, word.start) != CASELESS
-    for at in range(word.start + 1, word.end):
-        if text.characters[at] == c".":
-            return class_at(text, at + 1) != DIGIT
-    return False
-
-
-cdef bint dot_ends(const Text* text, Span word, Span following, Py_ssize_t opening, bint attached) noexcept nogil:
-    """Whether a single dot after ``word`` ends the sentence whose first word is at ``opening``."""
-    cdef uint8_t role = role_of(text, word), first = class_at(text, word.start)
-    cdef uint8_t upcoming = class_at(text, following.start)
-    cdef bint small_number = first == DIGIT and word.end - word.start <= 2
-    if role & TITLE or (role & BEFORE_NUMBER and upcoming == DIGIT and attached):
-        return False
-    if not attached:
-        return True
-    if small_number and word.start == opening:  # the number of a list item
-        return False
-    if role & SHORTENED or is_initials(text, word) or (small_number and text.dotted_ordinals):
-        return role_of(text, following) & OPENER and text.characters[following.end] != c"."
-    if upcoming == LOWER:  # in a text with capitals, a short word here is an abbreviation that no list has
-        return class_at(text, opening) == LOWER or (first == LOWER and word.end - word.start > 4)
-    return True
-
-
-cdef Py_ssize_t sentence_start(const Text* text, Span word, Span following, Py_ssize_t opening) noexcept nogil:
-    """Where the punctuation between two words starts a new sentence, or -1."""
-    cdef Py_ssize_t at, last = -1, n_dots = 0, ahead
-    cdef uint8_t kind, upcoming = class_at(text, following.start)
-    cdef bint spaced = False, ends
-    for at in range(word.end, following.start):
-        kind = class_at(text, at)
-        if is_terminator(kind):
-            n_dots += (kind == DOT) + 3 * (text.characters[at] == 0x2026)
-            if kind == FULL_STOP or not spaced or is_blank(class_at(text, at + 1)):
-                last, spaced = at, False
-        elif is_blank(kind):
-            spaced = last >= 0
-        elif kind == PAUSE and not spaced:
-            last = -1
-    if last < 0:
-        return -1
-    kind, at = class_at(text, last), last + 1
-    while at < following.start and may_close(class_at(text, at)):
-        if kind == FULL_STOP and class_at(text, at) == QUOTE and text.characters[at] != c'"':
-            break
-        at += 1
-    cdef bint closed = at > last + 1
-    if kind == FULL_STOP:
-        ends = not (closed and text.characters[at] == 0x3068)  # Japanese goes on after a quotation with "to"
-    elif not spaced:
-        ends = kind == STOP and upcoming == UNSPACED
-    elif upcoming == LOWER and (closed or n_dots > 2):
-        ends = n_dots <= 2 and kind == DOT and class_at(text, opening) == LOWER
-    elif kind == STOP:
-        ends = upcoming != LOWER or class_at(text, word.start) != UPPER or last > word.end
-    else:
-        ends = n_dots > 1 or dot_ends(text, word, following, opening, last == word.end)
-    if not ends:
-        return -1
-    while kind != FULL_STOP and not is_blank(class_at(text, at)) and spaced:
-        at += 1
-    while True:  # tokenised text sets closing marks apart
-        while at < following.start and is_blank(class_at(text, at)):
-            at += 1
-        ahead = at
-        while ahead < following.start and (class_at(text, ahead) == CLOSER or class_at(text, ahead) == APOSTROPHE):
-            ahead += 1
-        if ahead == at or not is_blank(class_at(text, ahead)):
-            return at
-        at = ahead
-
-
 cdef inline Py_ssize_t indent_of(uint32_t character) noexcept nogil:
-    return 4 if character == c"\t" else 2 if character == 0x3000 else 1
+    return 4 if character == c"\t" else 2 if character == 0x3000 else character != 0xFEFF and character != 0x200B
 
 
 cdef struct Line:
@@ -184,6 +38,13 @@ cdef struct Line:
     Py_ssize_t indent
     Py_ssize_t width
     bint punctuated
+
+
+cdef inline bint is_printable_ascii(const uint32_t* four) noexcept nogil:
+    cdef uint64_t pairs[2]
+    cdef uint64_t spaces = 0x2000000020ULL
+    memcpy(pairs, four, 16)
+    return not (pairs[0] | pairs[1] | (pairs[0] - spaces) | (pairs[1] - spaces)) & 0xFFFFFF80FFFFFF80ULL
 
 
 cdef inline Line line_from(const Text* text, Py_ssize_t at, Py_ssize_t end) noexcept nogil:
@@ -195,7 +56,10 @@ cdef inline Line line_from(const Text* text, Py_ssize_t at, Py_ssize_t end) noex
         at += 1
     line.start = at
     while at < end:
-        if <uint32_t>(text.characters[at] - 32) >= 96:  # anything but printable ASCII
+        if at + 4 <= end and is_printable_ascii(text.characters + at):
+            at += 4
+            continue
+        if <uint32_t>(text.characters[at] - 32) >= 96:
             kind = class_at(text, at)
             if kind == NEWLINE:
                 break
@@ -266,23 +130,29 @@ cdef uint8_t line_break_kind(
     return WORD_GAP
 
 
-cdef void mark_document(
+cdef int mark_document(
     const Text* text, Span whole, const Span* words, Py_ssize_t n_words, uint8_t* kinds, int64_t* starts
-) noexcept nogil:
+) except -1 nogil:
     cdef Lines lines = survey(text, whole.start, whole.end)
     cdef Span gap, breaks, line
     cdef Py_ssize_t word, start, at = whole.start, opening = words[0].start, n_breaks, indent
     cdef Py_ssize_t n_inner = 0, n_line_gaps = 0
     cdef uint8_t kind, upcoming
+    cdef uint32_t first, wrap = c" " if lines.unwrapped else c"\n"  # a line end that is only a space
     breaks.start = breaks.end = 0
-    while is_blank(class_at(text, at)):
+    while at < opening and is_blank(class_at(text, at)):
         at += 1
     kinds[0], starts[0], line.start = PARAGRAPH_GAP, at, whole.start
     starts += 1
     for word in range(1, n_words):
+        if word % (1 << 20) == 0:
+            with gil:
+                PyErr_CheckSignals()
         gap.start, gap.end = words[word - 1].end, words[word].start
         kinds[word] = WORD_GAP
-        if gap.end - gap.start == 1 and text.characters[gap.start] == c" " and text.characters[gap.end] < 0xE00:
+        first = text.characters[gap.start]
+        if (gap.end - gap.start == 1) & ((first == c" ") | (first == wrap)) & (text.characters[gap.end] < 0xE00):
+            line.start = gap.end if first == c"\n" else line.start
             continue
         upcoming = class_at(text, gap.end)
         start = sentence_start(text, words[word - 1], words[word], opening)
@@ -290,7 +160,7 @@ cdef void mark_document(
         kind = WORD_GAP
         if n_breaks:
             at, indent = breaks.end + 1, 0
-            while class_at(text, at) == SPACE:
+            while at < gap.end and class_at(text, at) == SPACE:
                 indent += indent_of(text.characters[at])
                 at += 1
             line.end = breaks.start
@@ -299,7 +169,7 @@ cdef void mark_document(
             if kind != WORD_GAP:
                 start = at
         elif upcoming == PHRASED and gap.end > gap.start and gap.start - opening >= SHORTEST_PHRASE:
-            if class_at(text, words[word - 1].start) == PHRASED and class_at(text, gap.start) == SPACE:
+            if class_at(text, words[word - 1].start) == PHRASED and first == c" ":
                 start = gap.end
         if start >= 0:
             n_inner += kind == WORD_GAP
@@ -311,6 +181,7 @@ cdef void mark_document(
         for word in range(n_words):
             if kinds[word] == LINE_GAP:
                 kinds[word] = kind
+    return 0
 
 
 def find_gaps(

@@ -9,6 +9,7 @@ def count_terms(
     form_counts: NDArray[np.int64],
     term_documents: NDArray[np.int64],
 ) -> None: ...
+def renumber(ids: NDArray[np.int32], final_ids: NDArray[np.int32]) -> None: ...
 def count_rows(
     ids: NDArray[np.int32],
     offsets: NDArray[np.int64],

@@ -3,6 +3,10 @@
 from libc.stdint cimport int32_t, int64_t
 
 
+cdef extern from "bits.h" nogil:
+    void fetch "fhmm_fetch"(const void* address)
+
+
 def count_terms(
     int32_t[::1] ids,
     const int64_t[::1] offsets,
@@ -13,7 +17,8 @@ def count_terms(
 ):
     """Turn ``ids`` from forms into terms, and count the uses of each form.
 
-    A row of ``term_documents`` holds the number of documents with the term, and 1 + the last of them.
+    Row ``term + 2`` of ``term_documents`` holds the number of documents with the term, and 1 + the last of them.
+    The first two rows take the negative ids, which spares a branch that cannot be predicted.
     """
     cdef Py_ssize_t document, token
     cdef int64_t stamp
@@ -22,12 +27,23 @@ def count_terms(
         for document in range(offsets.shape[0] - 1):
             stamp = first_document + document + 1
             for token in range(offsets[document], offsets[document + 1]):
+                if token + 32 < ids.shape[0]:  # rare words miss the cache three times
+                    fetch(&form_counts[ids[token + 32]])
+                    fetch(&form_terms[ids[token + 32]])
+                    fetch(&term_documents[form_terms[ids[token + 16]] + 2, 0])
                 form_counts[ids[token]] += 1
                 term = form_terms[ids[token]]
                 ids[token] = term
-                if term >= 0:
-                    term_documents[term, 0] += term_documents[term, 1] != stamp
-                    term_documents[term, 1] = stamp
+                term_documents[term + 2, 0] += term_documents[term + 2, 1] != stamp
+                term_documents[term + 2, 1] = stamp
+
+
+def renumber(int32_t[::1] ids, const int32_t[::1] final_ids):
+    """Replace each id by ``final_ids[id + 2]``."""
+    cdef Py_ssize_t token
+    with nogil:
+        for token in range(ids.shape[0]):
+            ids[token] = final_ids[ids[token] + 2]
 
 
 def count_rows(

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from fhmm._text.stop_words import stop_words_of
 
-# As in ``fhmm/_kernels/sentences.pyx``.
-TITLE, BEFORE_NUMBER, SHORTENED, OPENER = 1, 2, 4, 8
+# As in ``fhmm/_kernels/punctuation.pxd``.
+TITLE, BEFORE_NUMBER, SHORTENED, OPENER, LIST_END, WHOLE_WORD = 1, 2, 4, 8, 16, 32
 
 # A dot after these never ends a sentence.
 _TITLES = {
@@ -37,19 +37,20 @@ _BEFORE_NUMBERS = (
 )
 # A dot after these ends a sentence only before a word that usually opens one.
 _SHORTENED = {
-    "": "etc inc ltd co corp St jr Sr al",
+    "": "inc ltd co corp St jr Sr al",
     "en": """bros plc dept univ assn ave blvd rd hwy Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Mon Tue Tues Thu
         Thur Thurs Fri Calif Fla Mass Conn Mich Minn Tenn Colo Ariz Okla Ill Pa Va Ga Md Wash Ore Wis Ind Tex
         oz lb lbs ft sq ed eds ibid govt mfg cos pty""",
-    "de": "usw jh mio mrd str tel",
+    "de": "jh mio mrd str tel",
     "es": "cía ej",
     "fr": "av apr bd cie",
-    "it": "ecc",
-    "nl": "enz blz",
+    "nl": "blz",
     "pt": "ltda cia séc",
-    "pl": "itd itp tys",
+    "pl": "tys",
     "ru": "гг др пр руб тыс млн млрд см стр",
 }
+# A dot after these ends a sentence only before a capital.
+_LIST_ENDS = "etc usw ecc enz itd itp osv т.д т.п"
 # Languages that write "the 3rd" as "3.".
 _DOTTED_ORDINALS = "bs cs da de et fi hr hu is lv no pl sk sl sr tr"
 
@@ -76,6 +77,7 @@ def sentence_rules(language: str) -> SentenceRules:
     for role, entries in (
         (TITLE, f"{_TITLES['']} {_TITLES.get(language, '')}"),
         (BEFORE_NUMBER, _BEFORE_NUMBERS),
+        (LIST_END, _LIST_ENDS),
         (SHORTENED, f"{_SHORTENED['']} {_SHORTENED.get(language, '')}"),
     ):
         for entry in entries.split():
@@ -84,6 +86,7 @@ def sentence_rules(language: str) -> SentenceRules:
             for key in map(_key, {entry, entry[0].upper() + entry[1:], capitals}):
                 roles[key] = roles.get(key, 0) | role
     for word in stop_words_of(language) - {"may", "will", "per", "don", "us"}:
+        roles[_key(word)] = roles.get(_key(word), 0) | WHOLE_WORD
         for key in map(_key, {word.capitalize(), word.capitalize().replace("'", "’")}):
             roles[key] = roles.get(key, 0) | OPENER
     keys = sorted(roles)

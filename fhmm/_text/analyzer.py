@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from operator import itemgetter
 from typing import Any, NoReturn
 
 from fhmm._archive import State, stored_strings
 from fhmm._text.languages import language_code, stemmer_name
-from fhmm._text.limits import MAX_TERM_CHARACTERS
+from fhmm._text.limits import LONGEST_SPELLING, MAX_TERM_CHARACTERS
 from fhmm._text.stop_words import stop_words_of
 from fhmm._text.tokens import Tokenizer
 
@@ -69,8 +70,8 @@ class Analyzer:
     ) -> None:
         language = language_code(language)
         if stop_words is not None:
-            words = [] if isinstance(stop_words, str) or not isinstance(stop_words, Iterable) else list(stop_words)
-            if isinstance(stop_words, str | bool) or not all(isinstance(word, str) for word in words):
+            words = list(stop_words) if isinstance(stop_words, Iterable) and not isinstance(stop_words, str) else None
+            if words is None or not all(isinstance(word, str) for word in words):
                 raise TypeError("stop_words must be a list of words, () for none, or None for the language's own.")
             stop_words = frozenset(words if verbatim else (fold(word, language) for word in words))
         if tokenizer is not None and not callable(tokenizer):
@@ -111,11 +112,12 @@ class Analyzer:
 
     def analyse_once(self, spellings: list[str]) -> tuple[list[str], list[str | None]]:
         """Do as ``analyse`` without the cache, for a caller who will not ask about these spellings again."""
-        language = self.language
-        folded = spellings if self.verbatim else [fold(spelling, language) for spelling in spellings]
+        folded: list[str] = []
         terms: list[str | None] = []
-        for start in range(0, len(folded), _BLOCK):
-            terms += self._terms(folded[start : start + _BLOCK])
+        for start in range(0, len(spellings), _BLOCK):
+            words = self._fold(spellings[start : start + _BLOCK])
+            folded += words
+            terms += self._terms(words)
         return folded, terms
 
     def bare(self, word: str) -> str:
@@ -124,21 +126,28 @@ class Analyzer:
             return word
         return re.sub(_CLITICS[self.language], "", word)
 
+    def _fold(self, spellings: list[str]) -> list[str]:
+        if self.verbatim:
+            return spellings
+        if self.language != "tr" and all(map(str.isascii, spellings)):
+            return list(map(str.lower, spellings))
+        return [fold(spelling, self.language) for spelling in spellings]
+
     def _terms(self, folded: list[str]) -> list[str | None]:
         own_list = self.stop_words is None
         stop_words = stop_words_of(self.language) if self.stop_words is None else self.stop_words
         if self.verbatim:
-            return [None if word in stop_words else word for word in folded]
+            return [word if word not in stop_words and 0 < len(word) < LONGEST_SPELLING else None for word in folded]
         words = [self.bare(word) if "'" in word and word not in stop_words else word for word in folded]
-        kept = [
-            word
-            for word in dict.fromkeys(words)
-            if word not in stop_words
+        counted = [
+            word not in stop_words
             and 0 < len(word) <= MAX_TERM_CHARACTERS
-            and not (own_list and _is_function_form(word))
+            and ((len(word) > 2 and word.isalpha()) or not (own_list and _is_function_form(word)))
+            for word in words
         ]
-        terms = self._lemmatise(kept) if self.lemmas else self._stem(kept) if self.stem else kept
-        return list(map(dict(zip(kept, terms, strict=True)).get, words))
+        kept = list(compress(words, counted))
+        terms = iter(self._lemmatise(kept) if self.lemmas else self._stem(kept) if self.stem else kept)
+        return [next(terms) if counts else None for counts in counted]
 
     def _stem(self, words: list[str]) -> list[str]:
         import Stemmer
@@ -152,7 +161,7 @@ class Analyzer:
             stems = stemmer.stemWords(words)
         except UnicodeEncodeError:
             stems = [stemmer.stemWord(word) if word.isprintable() else word for word in words]
-        return [stem or word for stem, word in zip(stems, words, strict=True)]
+        return stems if all(stems) else [stem or word for stem, word in zip(stems, words, strict=True)]
 
     def _lemmatise(self, words: list[str]) -> list[str]:
         try:

@@ -6,6 +6,8 @@ MAX_DOCUMENT_CHARACTERS = 100_000_000
 MAX_WORD_CHARACTERS = 1_000_000
 # A longer word is a hash, a key or encoded data: it keeps its place but carries no evidence.
 MAX_TERM_CHARACTERS = 64
+# The scanner keeps this much of a spelling (``KEPT`` there), so even a user's own token this long is no term.
+LONGEST_SPELLING = 256
 
 
 def check_document_size(n_characters: int) -> None:

@@ -13,7 +13,7 @@ from fhmm._text.characters import CLASSES, code_points
 from fhmm._text.languages import language_code
 from fhmm._text.layout import PARAGRAPH_GAP, SENTENCE_GAP, Layout
 from fhmm._text.limits import check_document_size, check_word_size
-from fhmm._text.tokens import Tokenizer, place_tokens
+from fhmm._text.tokens import Tokenizer, place_tokens, without_punctuation
 from fhmm._text.words import Words
 
 if TYPE_CHECKING:
@@ -38,9 +38,12 @@ def scan(text: str, layout: Layout = PLAIN, *, language: str = "en", tokenizer: 
         lexicon.add(tokens, forms)
     if layout.sentence_starts is None or not len(spans):
         offsets = np.array([[0, len(characters)], [0, len(spans)]], np.int64)
-        gap_kinds, starts = _find_gaps(characters, offsets[0], offsets[1], spans, language)
+        bare = spans if tokenizer is None else without_punctuation(characters, spans)
+        gap_kinds, starts = _find_gaps(characters, offsets[0], offsets[1], bare, language)
         first_words = gap_kinds.nonzero()[0]
         starts = starts[: len(first_words)].copy()
+        if tokenizer is not None:
+            starts = starts.clip(np.append(0, spans[:, 1])[first_words], spans[first_words, 0])
     else:
         gap_kinds, first_words = np.zeros(len(spans), np.uint8), np.zeros(1, np.int64)
         starts = np.array([min(_skip_blanks(text, 0), spans[0, 0])], np.int64)
@@ -57,7 +60,7 @@ def scan_together(
     text_offsets = np.zeros(len(texts) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=text_offsets[1:])
     spans, forms = _find_words(characters, lexicon)
-    word_offsets = spans[:, 0].searchsorted(text_offsets)
+    word_offsets = spans.reshape(-1).searchsorted(text_offsets) // 2
     return forms, word_offsets, _find_gaps(characters, text_offsets, word_offsets, spans, language)[0]
 
 

@@ -109,6 +109,13 @@ _LISTS = {
         kan kunde man med mellan men mer mig min mot mycket många ni nu när någon något några och också om oss på sedan
         sig sin sina sitt själv ska skulle som så till under upp ut utan vad var vara varit vem vi vid vilka vilken
         vilket vår än är även över""",
+    "hi": """अपना अपनी अपने आप इन इस इसके उन उनके उस उसके एक और कर करना करने का कि किया किसी की कुछ के को कोई क्या गई गए
+        गया जब जा जाता जो तक तथा तो था थी थे द्वारा नहीं ने पर भी में मैं यह या ये रहा रही रहे लिए लेकिन वह वे साथ से हम ही
+        हुआ हुई हुए है हैं हो होता होती होने""",
+    "zh": """的 了 是 在 和 也 就 都 而 及 与 或 我 你 他 她 它 我们 你们 他们 她们 它们 自己 这个 那个 这些
+        那些 这样 那样 这是 一个 一些 什么 怎么 因为 所以 但是 如果 虽然 而且 或者 以及 然后 已经 可以 没有
+        不是 就是 还是 都是 也是 的是 以后 时候 对于
+        关于 由于 其中 必须 我們 他們 這個 這些 這樣 一個 什麼 因為 沒有 已經""",
 }
 
 

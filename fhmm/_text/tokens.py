@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._text.characters import CLASSES, PHRASED
 from fhmm._text.limits import check_word_size
 
 Tokenizer = Callable[[str], Iterable[str] | Iterable[tuple[int, int]]]
@@ -49,6 +50,16 @@ def place_tokens(text: str, tokenizer: Tokenizer) -> tuple[list[str], NDArray[np
         tokens.append(token)
         edges += (start, end)
     return tokens, np.array(edges, np.int64).reshape(-1, 2)
+
+
+def without_punctuation(characters: NDArray[np.uint32], spans: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Shrink the spans of tokens such as ``"end."``, so that their punctuation lies in the gaps."""
+    letters = np.flatnonzero(CLASSES[characters] <= PHRASED)
+    first, after = letters.searchsorted(spans.T)
+    has_letters = first < after
+    shrunk = spans.copy()
+    shrunk[has_letters] = np.column_stack([letters[first[has_letters]], letters[after[has_letters] - 1] + 1])
+    return shrunk
 
 
 def _piece(text: str, pair: Any, earliest: int) -> tuple[int, str]:

@@ -12,7 +12,7 @@ class Words:
 
     spans: NDArray[np.int64]  # (n_words, 2)
     forms: NDArray[np.int32]  # (n_words,) index into spellings
-    spellings: list[str]  # the distinct words exactly as written, in order of first use
+    spellings: list[str]  # the distinct words exactly as written (up to 256 characters), in order of first use
     gap_kinds: NDArray[np.uint8]  # (n_words,) the gap before each word
     sentence_words: NDArray[np.int64]  # (n_sentences,) first word of each sentence that has words; begins with 0
     sentence_starts: NDArray[np.int64]  # (n_sentences,) offset of its first character, opening quotes included
