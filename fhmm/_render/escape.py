@@ -13,7 +13,7 @@ _LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
 _UNPRINTABLE = re.compile(f"[{_BROKEN}{_BIDI}]")
 _NOT_HTML = re.compile(f"[{_BROKEN}]")
 _BREAKS = re.compile(f"[\t{_LINE_BREAKS}]+")
-_RARE_BREAKS = re.compile("[\x0b\x0c\x85]")
+_RARE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _RAW_IN_JSON = re.compile(f"[{_BROKEN}{_BIDI}{_LINE_BREAKS}]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 

@@ -19,7 +19,15 @@ from fhmm.evidence._reading import Reading
 Offsets = NDArray[np.int64]
 
 # A piece that is too long is opened at these seams, and better ones, in turn.
-_FALLBACKS = (seam.BLOCK_EDGE, seam.CODE_LINE, seam.HEADING_WORD, seam.GRAPHEME, seam.CODE_POINT, seam.LINE_END)
+_FALLBACKS = (
+    seam.BLOCK_EDGE,
+    seam.BLOCK_END,
+    seam.CODE_LINE,
+    seam.HEADING_WORD,
+    seam.GRAPHEME,
+    seam.CODE_POINT,
+    seam.LINE_END,
+)
 # Past this many new places, as in megabytes of base64, a few for each chunk are enough.
 _MANY_PLACES, _PLACES_A_CHUNK = 200_000, 32
 

@@ -11,9 +11,9 @@ from fhmm._text.layout import Layout
 from fhmm.evidence._reading import Reading
 
 # Seams, best first. A JOINT is the start of a word with no space before it, as in an address or in Chinese.
-GAP, BLOCK_EDGE, CODE_LINE, CLAUSE, WORD, HEADING_WORD, JOINT, GRAPHEME, CODE_POINT, LINE_END = range(10)
+GAP, BLOCK_EDGE, BLOCK_END, CODE_LINE, CLAUSE, WORD, HEADING_WORD, JOINT, GRAPHEME, CODE_POINT, LINE_END = range(11)
 # What a cut at each costs. Cuts at gaps earn at most 1, so no topic is worth a worse seam.
-PENALTIES = np.array([0, 1.5, 2, 2.5, 3, 4.5, 4, 5, 8, 12])
+PENALTIES = np.array([0, 1.5, 1.75, 2, 2.5, 3, 4.5, 4, 5, 8, 12])
 
 _SPACE, _PAUSE, _WIDE_PAUSE, _JOINS_BACK, _JOINS_ON, _FLAG_HALF = (np.uint8(1 << bit) for bit in range(6))
 # Besides the combining marks, these continue a grapheme: joiners, Thai and Lao AM, Hangul vowels and finals,
@@ -80,7 +80,7 @@ def _mark_layout(seams: NDArray[np.uint8], text: str, codes: NDArray[np.uint32],
     for start, end in layout.blocks:
         blank = _BLANK_LINES.match(text, end)
         # The block's very end is a seam too, for a block that fits only without the blank lines after it.
-        seams[end] = CODE_LINE
+        seams[end] = BLOCK_END
         seams[[start, blank.end() if blank else end]] = BLOCK_EDGE
 
 

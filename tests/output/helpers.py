@@ -1,0 +1,84 @@
+"""Results and readings made by hand, so that these tests do not depend on any model."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from fhmm import Document
+from fhmm._segmentation import Segment, Segmentation
+from fhmm._text.analyzer import Analyzer
+from fhmm.evidence._prepare import read
+
+ANALYZERS = {language: Analyzer(language=language) for language in ("en", "zh", "ja")}
+
+
+def reading_of(text, language="en"):
+    return read(Document(text) if isinstance(text, str) else text, ANALYZERS[language])
+
+
+@dataclass
+class Detail:
+    word_spans: np.ndarray
+    mixtures: np.ndarray
+    label: str
+
+    def spans(self):
+        return self.word_spans
+
+    def topics(self):
+        return self.mixtures
+
+    def top_words(self, topic):
+        return [f"{self.label}{topic}"]
+
+
+def result_of(parts, *, keywords=None, times=None, source=None, label="about", overlap=0, speakers=(), n_topics=None):
+    """Part ``i`` is a segment wholly of topic ``i``, counting round ``n_topics``."""
+    text = "".join(parts)
+    n_topics = n_topics or max(len(parts), 1)
+    edges = np.cumsum([0, *map(len, parts)])
+    spans = np.array([word.span() for word in re.finditer(r"\w+", text)], np.int64).reshape(-1, 2)
+    segments = []
+    for index in range(len(parts)):
+        start, end = max(int(edges[index]) - overlap, 0), int(edges[index + 1])
+        segments.append(
+            Segment(
+                start=start,
+                end=end,
+                text=text[start:end],
+                topic=index % n_topics,
+                keywords=keywords[index] if keywords else (f"key{index}", "word"),
+                confidence=0.75 if index else 1.0,
+                start_time=times[index][0] if times else None,
+                end_time=times[index][1] if times else None,
+                speakers=speakers,
+            )
+        )
+    mixtures = np.eye(n_topics, dtype=np.float32)[(edges.searchsorted(spans[:, 0], "right") - 1) % n_topics]
+    return Segmentation(
+        text=text,
+        source=source,
+        unknown_share=0.0,
+        gap_offsets=edges[1:-1],
+        gap_probabilities=np.full(len(edges[1:-1]), 0.75),
+        _segments=tuple(segments),
+        _detail=Detail(spans, mixtures, label),
+    )
+
+
+HOSTILE = (
+    '=cmd|"/c" </span></title></style><script>document.title="run"</script><img src=x onerror="document.title=1"> '
+    "&amp; --> \x1b[2J\x1b]0;title\x07 \x9b31m \u202egnp.exe \ud83d \x00 $\\frac{$ \r\n\r\n00:05 forged\u2028"
+)
+
+
+def hostile_result():
+    return result_of(
+        [HOSTILE, HOSTILE],
+        keywords=[(HOSTILE,), ("$\\x$",)],
+        times=[(0, 5), (20, 30)],
+        source=HOSTILE,
+        label=HOSTILE,
+        speakers=(HOSTILE,),
+    )
