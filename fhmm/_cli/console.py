@@ -66,7 +66,7 @@ def clear_progress() -> None:
 def session() -> Iterator[None]:
     """Show the library's warnings and progress inside the block."""
     with warnings.catch_warnings(), listening(_Progress()):
-        warnings.showwarning = lambda message, *_, **__: note(describe(message))  # type: ignore[arg-type]
+        warnings.showwarning = lambda message, *_, **__: note(describe(message))
         try:
             yield
         finally:

@@ -49,8 +49,11 @@ encoding = click.option(
 )
 
 
+READING = ("input_format", "encoding", "text_column", "id_column")
+
+
 def reading(command: Command) -> Command:
-    """Add the options that ``Batch`` takes: input_format, encoding, text_column and id_column."""
+    """Add the options that ``Batch`` takes, whose names are in ``READING``."""
     for option in (
         click.option("--id-column", metavar="NAME", help="The column that names each document.  [default: id]"),
         click.option("--text-column", metavar="NAME", help="The column of text in CSV, TSV or JSON.  [default: text]"),

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _FORMATS = ("text", "json", "csv", "html", "chapters", "vtt")
 _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".vtt": "vtt"}
-_READING = ("input_format", "encoding", "text_column", "id_column")
 
 
 @click.command(short_help="Cut documents where their topic changes.")
@@ -76,7 +75,7 @@ def segment(
 
     path = None if path == "-" else path
     format_name = format_name or _EXTENSIONS.get(Path(path or "").suffix.lower(), "text")
-    batch = Batch(sources, output=path, **{name: given.pop(name) for name in _READING})
+    batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     settings = {name: value for name, value in given.items() if value is not None}
     if path is not None:
         output.check_writable(path, [*sources, *([model] if model else [])])

@@ -13,8 +13,6 @@ from fhmm._cli.batch import Batch
 if TYPE_CHECKING:
     from fhmm._document import Document
 
-_READING = ("input_format", "encoding", "text_column", "id_column")
-
 
 def _names(context: click.Context, parameter: click.Parameter, value: str | None) -> list[str] | None:
     return None if value is None else value.replace(",", " ").split()
@@ -61,7 +59,7 @@ def train(
       fhmm train posts.csv.gz --text-column body --topics 100 -o posts.fhmm
       fhmm train --gold meetings.jsonl -o meetings.fhmm
     """
-    batch = Batch(sources, output=path, **{name: given.pop(name) for name in _READING})
+    batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     if paragraphs and not gold:
         raise click.UsageError("--paragraphs goes with --gold; other input always shows its paragraphs.")
     output.check_writable(path, sources)

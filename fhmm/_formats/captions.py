@@ -60,7 +60,7 @@ def _captions(source: str, name: str) -> list[_Caption]:
             "To read the file as plain text, give --input-format text (format= in Python)."
         ) from None
     captions = []
-    for cue in parsed:
+    for cue in parsed.captions:
         start, end = cue.start_time.in_milliseconds() / 1000, cue.end_time.in_milliseconds() / 1000
         if lines := _clean_lines(cue.lines, start, end):
             captions.append(_Caption(start, end, lines))

@@ -8,6 +8,7 @@ from fhmm._text.layout import Layout
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*[\r\n]+[\w-]+ ?[:=].*?[\r\n](\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
+_QUOTE_MARKS = re.compile(r"(?<![^\r\n])(?: {0,3}> ?)+")
 _UNBREAKABLE_HTML = re.compile(r"\s*<(table|pre|script|style|!--)", re.IGNORECASE)
 
 
@@ -24,8 +25,9 @@ def markdown_layout(text: str) -> Layout:
         paragraph_starts.add(0)
         body = re.sub(r"[^\r\n]", " ", front_matter[0]) + text[front_matter.end() :]
 
-    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
-    for token in parser.parse(body):
+    # The parser's rule for quotations can take quadratic time; without their marks the same parts are found.
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "blockquote"])
+    for token in parser.parse(_QUOTE_MARKS.sub(" ", body)):
         if token.map is None:
             continue
         start, end = (line_starts[line] for line in token.map)

@@ -1,7 +1,6 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -70,33 +69,21 @@ def _find_header(head: list[str], columns: Columns, usual_separator: str) -> _He
 def _rows(lines: Iterator[str], header: _Header, padded: bool, name: str) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with the number of its first line."""
     taken: list[str] = []
-    put_back: deque[str] = deque()
 
-    def take() -> str | None:
-        line = put_back.popleft() if put_back else next(lines, None)
-        if line is not None:
-            taken.append(line)
+    def noted(line: str) -> str:
+        taken.append(line)
         return line
 
-    def new_reader() -> Iterator[list[str]]:
-        return csv.reader(iter(take, None), delimiter=header.separator, skipinitialspace=padded, strict=True)
-
-    reader = new_reader()
     number = header.n_lines + 1
-    while True:
-        try:
-            cells = next(reader, None)
-        except csv.Error:
-            if header.separator != "\t":
-                raise FormatError(
-                    f"{name}, line {number}: a quoted cell is not closed, or a quotation mark inside it is not doubled."
-                ) from None
-            # Much TSV is written with no quoting at all, and then a quotation mark is just text.
-            cells, reader = taken[0].rstrip("\r\n").split("\t"), new_reader()
-            put_back.extendleft(reversed(taken[1:]))
-            del taken[1:]
-        if cells is None:
-            return
-        yield number, cells
-        number += len(taken)
-        taken.clear()
+    try:
+        for cells in csv.reader(map(noted, lines), delimiter=header.separator, skipinitialspace=padded, strict=True):
+            yield number, cells
+            number += len(taken)
+            taken.clear()
+    except csv.Error:
+        if header.separator != "\t":
+            raise FormatError(
+                f"{name}, line {number}: a quoted cell is not closed, or a quotation mark inside it is not doubled."
+            ) from None
+        # Much TSV is written with no quoting at all, and then a quotation mark is just text.
+        yield from enumerate((line.rstrip("\r\n").split("\t") for line in chain(taken, lines)), number)

@@ -161,7 +161,7 @@ def _byte_blocks(source: Source, name: str) -> Iterator[bytes]:
         if not isinstance(head, bytes):
             raise TypeError(f"Give a path, or a file opened in binary mode, not {type(source).__name__}.")
         if head == b"\x1f\x8b":
-            file, head = stack.enter_context(gzip.open(_Rewound(head, file))), b""  # type: ignore[arg-type]
+            file, head = stack.enter_context(gzip.open(_Rewound(head, file))), b""  # type: ignore[call-overload]
         try:
             block = head + file.read(_BLOCK_BYTES)
             for following in iter(lambda: file.read(_BLOCK_BYTES), b""):

@@ -70,6 +70,11 @@ Bread\u2028and butter
 ## Stars ##
 Text.
 
+> ```
+>
+> quoted
+> ```
+
 ```
 never closed"""
 
@@ -87,6 +92,7 @@ def test_markdown_parts_are_found_with_any_line_end(line_end):
         ["---", "title: Notes", "---"],
         ["| a | b |", "|---|---|", "| 1 | 2 |"],
         ["  ~~~", "  # code", "", "  more", "  ~~~"],
+        ["> ```", ">", "> quoted", "> ```"],
         ["```", "never closed"],
     ]
 
