@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from fhmm._maxent.logistic import fit_multinomial
-from fhmm.evidence._tagger import N_BUCKETS, N_LEARNED, N_SHAPES, N_SLOTS, UNLISTED, WEIGHT_STEP, Tagger, describe
+from fhmm.evidence._tagger import N_BUCKETS, N_LEARNED, N_SHAPES, N_SLOTS, UNLISTED, WEIGHT_STEP, Tagger
+from fhmm.evidence._word_table import WordTable, spellings_of
 from training.entity_data import Labelled, label, training_passages
 from training.entity_lexicon import N_CLASSES, N_KINDS, N_RATES, N_SPECIAL, word_classes
 
@@ -31,13 +32,14 @@ def train_tagger(data: Path, wordnet: Path = Path("/usr/share/wordnet")) -> Tagg
 def fit_tagger(examples: list[Labelled], weights: list[float], classes: dict[str, int]) -> Tagger:
     """Fit a tagger to weighted passages, given the classes of the words that have one."""
     uses = Counter(example.reading.folded[form] for example in examples for form in example.reading.forms.tolist())
-    own = sorted(word for word, count in uses.items() if count >= _MIN_USES)
+    own = [word for word, count in uses.most_common() if count >= _MIN_USES]  # common rows stay in the cache
     words = own + sorted(classes.keys() - set(own))
-    index = {word: number for number, word in enumerate(words)}
+    index = WordTable(words)
     class_of = np.array([*(classes.get(word, UNLISTED) for word in words), UNLISTED])
 
     readings = [example.reading for example in examples]
-    entry, shape, *affixes = np.hstack([describe(index, r.spellings, r.folded)[:, r.forms] for r in readings])
+    entry = np.concatenate([index.look_up(spellings_of(r).bare_keys)[r.forms] for r in readings])
+    shape, *affixes = np.hstack([spellings_of(r).traits[:, r.forms] for r in readings])
     opens = np.concatenate([(r.gap_kinds > 0) | (np.arange(len(r.forms)) == 0) for r in readings])
     sharing = sparse.kron(_shared_class_weights(), sparse.identity(N_SLOTS), format="csr")
     blocks = [

@@ -1,155 +1,237 @@
 """Looking words up, tagging names, and finding cue phrases beside gaps."""
 
-from cpython.dict cimport PyDict_GetItem
-from cpython.ref cimport PyObject
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 cdef extern from "Python.h":
-    Py_ssize_t PyUnicode_GetLength(object text) except -1
-    uint32_t PyUnicode_ReadChar(object text, Py_ssize_t index)
+    const char* PyUnicode_AsUTF8AndSize(object text, Py_ssize_t* size) except NULL
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__) || defined(__clang__)
+    #define fetch_ahead(address) __builtin_prefetch(address)
+    #else
+    #define fetch_ahead(address) ((void) (address))
+    #endif
+    """
+    void fetch_ahead(const void* address) nogil
+
+cdef struct Word:
+    const uint8_t* bytes
+    Py_ssize_t size
 
 cdef enum:
     N_TAGS = 4  # none, person, place, company
-    N_SLOTS = 6  # a word speaks for the words from two before it to two after it, and for itself opening a sentence
-    ROW = 24  # N_SLOTS * N_TAGS
+    STATION = 4
+    ROW = 24  # six slots of N_TAGS: a word votes for five words around it, and for itself opening a sentence
     N_BUCKETS = 4096
     LONGEST_NAME = 8
     NEAR = 5
     FAR = 20
 
 cdef enum:
-    LOWER, CAPITALISED, CAPITALS, NUMBER, INITIAL, CALL_SIGN
+    LOWER, CAPITALISED, CAPITALS, NUMBER, INITIAL, CALL_SIGN, CASELESS, N_SHAPES
+
+cdef enum:
+    UNLISTED, NETWORK
 
 cdef enum:
     OPENS, AFTER, CLOSES, BEFORE
 
 
-def look_up(dict table, list words, int32_t[::1] out):
-    """Fill ``out`` with each word's value in ``table``, or -1."""
-    cdef Py_ssize_t index
-    cdef PyObject* found
-    for index in range(out.shape[0]):
-        found = PyDict_GetItem(table, words[index])
-        out[index] = -1 if found == NULL else <object> found
+cdef inline Word encoded(text, list keep_alive) except *:
+    cdef Word word
+    try:
+        word.bytes = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
+    except UnicodeEncodeError:  # a user's tokenizer can give a lone surrogate
+        text = text.encode("utf-8", "backslashreplace").decode()
+        keep_alive.append(text)
+        word.bytes = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
+    return word
 
 
-cdef inline int32_t bucket(word, Py_ssize_t start, Py_ssize_t stop, uint32_t state) noexcept:
+cdef inline uint64_t fingerprint_of(Word word) noexcept nogil:
+    """FNV-1a, mixed once more so that both halves depend on every byte."""
+    cdef uint64_t state = 0xCBF29CE484222325ULL
     cdef Py_ssize_t index
-    for index in range(start, stop):
-        state = (state ^ PyUnicode_ReadChar(word, index)) * 16777619U
+    for index in range(word.size):
+        state = (state ^ word.bytes[index]) * 0x100000001B3ULL
+    state = (state ^ (state >> 32)) * 0x9E3779B97F4A7C15ULL
+    return state ^ (state >> 29)
+
+
+cdef inline int32_t bucket(Word word, Py_ssize_t start, Py_ssize_t stop, uint32_t state) noexcept nogil:
+    """Stored taggers depend on this hash, so it must never change."""
+    cdef Py_ssize_t index
+    for index in range(max(start, 0), min(stop, word.size)):
+        state = (state ^ word.bytes[index]) * 16777619U
     return (state ^ (state >> 15)) % N_BUCKETS
 
 
-cdef int32_t shape_of(spelling, word, Py_ssize_t length) except -1:
-    """A letter is a capital if folding changed it."""
-    cdef uint32_t first, last
-    length = min(length, PyUnicode_GetLength(spelling))
-    if length == 0:
+cdef inline int32_t shape_of(Word spelling, Word word) noexcept nogil:
+    """A letter is a capital if folding changed it. Accented letters differ in their second byte."""
+    cdef Py_ssize_t size = min(spelling.size, word.size), second
+    if size == 0:
         return LOWER
-    first = PyUnicode_ReadChar(spelling, 0)
-    if 48 <= first <= 57:
+    if c"0" <= spelling.bytes[0] <= c"9":
         return NUMBER
-    if first == PyUnicode_ReadChar(word, 0):
+    second = size > 1 and spelling.bytes[0] > 127
+    if spelling.bytes[0] == word.bytes[0] and spelling.bytes[second] == word.bytes[second]:
         return LOWER
-    if length == 1:
+    if size == 1 + second:
         return INITIAL
-    last = PyUnicode_ReadChar(spelling, length - 1)
-    if last != 46 and last == PyUnicode_ReadChar(word, length - 1):  # U.S. ends in a full stop
+    if spelling.bytes[size - 1] == word.bytes[size - 1]:
         return CAPITALISED
-    return CALL_SIGN if length == 4 and (first == 75 or first == 87) else CAPITALS  # K or W
+    return CALL_SIGN if size == 4 and (spelling.bytes[0] == c"K" or spelling.bytes[0] == c"W") else CAPITALS
 
 
-def describe(dict table, list spellings, list folded, int32_t[:, ::1] out):
-    """Fill ``out`` (5, n_spellings): the value in ``table`` or -1, the shape, and hashes of the ends of the word.
+def fingerprint(list words, uint64_t[::1] out):
+    """Fill ``out`` with a 64-bit hash of each word."""
+    cdef Py_ssize_t index
+    cdef list keep_alive = []
+    for index in range(out.shape[0]):
+        out[index] = fingerprint_of(encoded(words[index], keep_alive))
 
-    A possessive is described as the word without its 's.
+
+def describe(list spellings, list folded, uint64_t[:, ::1] fingerprints, int32_t[:, ::1] traits):
+    """Fill ``fingerprints`` (2, n): of each folded word, and of it without a possessive 's.
+
+    Fill ``traits`` (4, n), also without the 's: its shape, and hashes of its first three, last three and last two
+    bytes. In a text that is nearly all lower case, or mostly capitals, words other than numbers have no shape.
     """
-    cdef Py_ssize_t index, length
-    cdef PyObject* found
-    for index in range(out.shape[1]):
-        word = folded[index]
-        length = PyUnicode_GetLength(word)
-        if length > 2 and PyUnicode_ReadChar(word, length - 2) == 39 and PyUnicode_ReadChar(word, length - 1) == 115:
-            length -= 2
-            word = word[:length]
-        found = PyDict_GetItem(table, word)
-        out[0, index] = -1 if found == NULL else <object> found
-        out[1, index] = shape_of(spellings[index], word, length)
-        out[2, index] = bucket(word, 0, min(length, 3), 1)
-        out[3, index] = bucket(word, max(length - 3, 0), length, 2)
-        out[4, index] = bucket(word, max(length - 2, 0), length, 3)
+    cdef Py_ssize_t index, n_lower = 0, n_upper = 0
+    cdef list keep_alive = []
+    cdef Word word
+    cdef int32_t shape
+    for index in range(traits.shape[1]):
+        word = encoded(folded[index], keep_alive)
+        fingerprints[0, index] = fingerprints[1, index] = fingerprint_of(word)
+        if word.size > 2 and word.bytes[word.size - 2] == c"'" and word.bytes[word.size - 1] == c"s":
+            word.size -= 2
+            fingerprints[1, index] = fingerprint_of(word)
+        traits[0, index] = shape = shape_of(encoded(spellings[index], keep_alive), word)
+        traits[1, index] = bucket(word, 0, 3, 1)
+        traits[2, index] = bucket(word, word.size - 3, word.size, 2)
+        traits[3, index] = bucket(word, word.size - 2, word.size, 3)
+        n_lower += shape == LOWER
+        n_upper += shape == CAPITALISED or shape == CAPITALS
+    if 50 * n_upper <= n_lower or n_upper >= 4 * n_lower:
+        for index in range(traits.shape[1]):
+            if traits[0, index] != NUMBER:
+                traits[0, index] = CASELESS
 
 
-cdef inline uint8_t best_of(const float* scores, uint8_t first) noexcept nogil:
-    cdef uint8_t tag, best = first
-    for tag in range(first + 1, N_TAGS):
-        if scores[tag] > scores[best]:
-            best = tag
-    return best
+cdef inline uint64_t slot_of(const uint64_t* table, uint64_t mask, uint64_t key) noexcept nogil:
+    """The low half of a key picks the first slot to try. A slot holds the high half and the value plus 1, or 0."""
+    cdef uint64_t slot = key & mask
+    while table[slot] and (table[slot] ^ key) >> 32:
+        slot = (slot + 1) & mask
+    return slot
 
 
-def tag(
-    const int32_t[:, ::1] context_rows,
-    const float[:, ::1] context_weights,
-    const int32_t[:, ::1] affix_rows,
-    const float[:, ::1] affix_weights,
-    const int32_t[::1] forms,
-    const uint8_t[::1] gap_kinds,
-    float[:, ::1] votes,
-    uint8_t[::1] tags,
+def store(const uint64_t[::1] keys, const int32_t[::1] values, uint64_t[::1] table):
+    """Put values that are not negative in a table of zeros, whose length is a power of two above their number."""
+    cdef Py_ssize_t index
+    with nogil:
+        for index in range(keys.shape[0]):
+            table[slot_of(&table[0], table.shape[0] - 1, keys[index])] = (
+                (keys[index] >> 32 << 32) + <uint64_t> values[index] + 1
+            )
+
+
+def look_up(const uint64_t[::1] table, const uint64_t[::1] keys, int32_t[::1] out):
+    """Fill ``out`` with each key's value, or -1."""
+    cdef Py_ssize_t index
+    cdef uint64_t mask = table.shape[0] - 1
+    with nogil:
+        for index in range(keys.shape[0]):
+            fetch_ahead(&table[keys[index] & mask])
+        for index in range(keys.shape[0]):
+            out[index] = <int32_t> (<int64_t> (table[slot_of(&table[0], mask, keys[index])] & 0xFFFFFFFFULL) - 1)
+
+
+cdef inline void add(int32_t* scores, const int16_t* votes) noexcept nogil:
+    cdef Py_ssize_t tag
+    for tag in range(N_TAGS):
+        scores[tag] += votes[tag]
+
+
+cdef inline void add_weights(int16_t* votes, const int8_t* weights, Py_ssize_t n_weights) noexcept nogil:
+    cdef Py_ssize_t index
+    for index in range(n_weights):
+        votes[index] += weights[index]
+
+
+def sum_votes(
+    const int32_t[::1] entries,
+    const int32_t[:, ::1] traits,
+    const int8_t[:, ::1] word_weights,
+    const int8_t[:, ::1] class_weights,
+    const int8_t[:, ::1] affix_weights,
+    int16_t[:, ::1] votes,
 ):
-    """Fill ``tags``. Names that touch are one name, with the tag that scores best over all its words.
+    """Add each spelling's weights to ``votes`` (n_spellings, 25) zeros. The last column says if it is a station.
 
-    Each spelling has two rows of ``context_weights`` (n, 24) and three of ``affix_weights`` (n, 4), which add up to
-    its ``votes`` (n_spellings, 24). Slot ``2 + d`` is the vote for the word ``d`` places on, within the sentence.
+    An entry is 256 times the row of ``word_weights`` plus the class, or -1 for the last row and no class.
     """
-    cdef Py_ssize_t form, word, other, column, name_start = 0, n_words = forms.shape[0]
-    cdef float scores[N_TAGS]
-    cdef float name_scores[N_TAGS]
-    cdef bint is_name
-    scores[:] = [0, 0, 0, 0]
-    name_scores[:] = [0, 0, 0, 0]
+    cdef Py_ssize_t form, affix, row, word_class
     with nogil:
         for form in range(votes.shape[0]):
-            for column in range(ROW):
-                votes[form, column] = (
-                    context_weights[context_rows[0, form], column] + context_weights[context_rows[1, form], column]
-                )
-            for other in range(3):
-                for column in range(N_TAGS):
-                    votes[form, 2 * N_TAGS + column] += affix_weights[affix_rows[other, form], column]
-        for word in range(n_words + 1):
-            is_name = False
-            if word < n_words:
-                for column in range(N_TAGS):
-                    scores[column] = votes[forms[word], 2 * N_TAGS + column]
-                if word == 0 or gap_kinds[word]:
-                    add(scores, &votes[forms[word], 5 * N_TAGS])
-                else:
-                    add(scores, &votes[forms[word - 1], 3 * N_TAGS])
-                    if word > 1 and not gap_kinds[word - 1]:
-                        add(scores, &votes[forms[word - 2], 4 * N_TAGS])
-                if word + 1 < n_words and not gap_kinds[word + 1]:
-                    add(scores, &votes[forms[word + 1], N_TAGS])
-                    if word + 2 < n_words and not gap_kinds[word + 2]:
-                        add(scores, &votes[forms[word + 2], 0])
-                is_name = max(scores[1], scores[2], scores[3]) > scores[0]
-            if name_start < word and (not is_name or gap_kinds[word]):
-                for other in range(name_start, word):
-                    tags[other] = best_of(name_scores, 1)
-                name_start = word
+            row = word_weights.shape[0] - 1 if entries[form] < 0 else entries[form] >> 8
+            word_class = UNLISTED if entries[form] < 0 else entries[form] & 255
+            add_weights(&votes[form, 0], &word_weights[row, 0], ROW)
+            add_weights(&votes[form, 0], &class_weights[word_class * N_SHAPES + traits[0, form], 0], ROW)
+            for affix in range(1, 4):
+                add_weights(&votes[form, 2 * N_TAGS], &affix_weights[traits[affix, form], 0], N_TAGS)
+            votes[form, ROW] = word_class == NETWORK or (word_class == UNLISTED and traits[0, form] == CALL_SIGN)
+
+
+def tag(const int16_t[:, ::1] votes, const int32_t[::1] forms, const uint8_t[::1] gap_kinds, uint8_t[::1] tags):
+    """Fill ``tags``. Names that touch are one name, with the tag that scores best over its words.
+
+    Slot ``2 + d`` of a spelling's votes is for the word ``d`` places on, within the sentence.
+    """
+    cdef Py_ssize_t word, start = 0, column, n_words = forms.shape[0]
+    cdef int32_t scores[N_TAGS]
+    cdef int64_t totals[N_TAGS]
+    cdef bint is_name
+    totals[:] = [0, 0, 0, 0]
+    with nogil:
+        for word in range(n_words):
+            for column in range(N_TAGS):
+                scores[column] = votes[forms[word], 2 * N_TAGS + column]
+            if word == 0 or gap_kinds[word]:
+                add(scores, &votes[forms[word], 5 * N_TAGS])
+            else:
+                add(scores, &votes[forms[word - 1], 3 * N_TAGS])
+                if word > 1 and not gap_kinds[word - 1]:
+                    add(scores, &votes[forms[word - 2], 4 * N_TAGS])
+            if word + 1 < n_words and not gap_kinds[word + 1]:
+                add(scores, &votes[forms[word + 1], N_TAGS])
+                if word + 2 < n_words and not gap_kinds[word + 2]:
+                    add(scores, &votes[forms[word + 2], 0])
+            is_name = max(scores[1], scores[2], scores[3]) > scores[0] and not votes[forms[word], ROW]
+            if start < word and (gap_kinds[word] or not is_name):
+                end_name(totals, &tags[start], word - start)
+                start = word
             if is_name:
                 for column in range(N_TAGS):
-                    name_scores[column] = scores[column] + (name_scores[column] if name_start < word else 0)
-            elif word < n_words:
-                tags[word] = 0
-                name_start = word + 1
+                    totals[column] += scores[column]
+            else:
+                tags[word] = STATION if votes[forms[word], ROW] else 0
+                start = word + 1
+        if start < n_words:
+            end_name(totals, &tags[start], n_words - start)
 
 
-cdef inline void add(float* scores, const float* votes) noexcept nogil:
-    cdef Py_ssize_t column
-    for column in range(N_TAGS):
-        scores[column] += votes[column]
+cdef inline void end_name(int64_t* totals, uint8_t* tags, Py_ssize_t n_words) noexcept nogil:
+    """Give a name's words its best tag, and clear the totals for the next."""
+    cdef Py_ssize_t index
+    cdef uint8_t best = 2 if totals[2] > totals[1] else 1
+    best = 3 if totals[3] > totals[best] else best
+    for index in range(n_words):
+        tags[index] = best
+    for index in range(N_TAGS):
+        totals[index] = 0
 
 
 def mark_phrases(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import phrases, windows
+from fhmm._kernels import windows
 from fhmm.evidence._reading import Reading
 
 # In words, stop words included: a few sentences, and Reynar's region.
@@ -28,13 +28,6 @@ def crossings(reading: Reading, links: NDArray[np.int32]) -> NDArray[np.float32]
 def window_names(what: str) -> tuple[str, ...]:
     """Return a name for each column of ``crossings``."""
     return tuple(f"{what} within {window} words" for window in WINDOWS)
-
-
-def look_up(table: dict[str, int], words: list[str]) -> NDArray[np.int32]:
-    """Return each word's value in the table, or -1."""
-    values = np.empty(len(words), dtype=np.int32)
-    phrases.look_up(table, words, values)
-    return values
 
 
 def silence(reading: Reading, n_features: int) -> NDArray[np.float32]:

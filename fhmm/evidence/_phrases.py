@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from fhmm._kernels import phrases
 from fhmm._text.analyzer import fold
 from fhmm._text.scan import scan
-from fhmm.evidence._links import look_up, silence
+from fhmm.evidence._links import silence
 from fhmm.evidence._reading import Reading
 from fhmm.evidence._tagger import NETWORKS, TAGS
+from fhmm.evidence._word_table import WordTable, spellings_of
 
 # In the kernel's order. "opens" and "closes" touch the gap. "after" and "before" reach as far as the next gap, but
 # at least NEAR words and at most FAR.
@@ -63,14 +64,14 @@ class Matcher:
         self._first_rule = np.searchsorted(openings, np.arange(len(symbols) + 1)).astype(np.int32)
         self._rules = np.array(table, dtype=np.int32).reshape(-1, 4)
         self._elements = np.array([element for elements, _, _ in rules for element in elements], dtype=np.int32)
-        self._symbols = {word: symbol for word, symbol in symbols.items() if symbol >= len(CLASSES)}
+        self._symbols = WordTable(list(symbols)[len(CLASSES) :], range(len(CLASSES), len(symbols)))
         self._languages = np.array([cue.language for cue in cues], dtype=str)
         self._named_languages = {cue.language for cue in cues} - {""}
 
     def mark(self, reading: Reading, tags: NDArray[np.uint8]) -> NDArray[np.float32]:
         """Return ``(n_gaps, n_cues)``: 1 where the cue is present."""
         out = silence(reading, len(self._languages))
-        symbols = look_up(self._symbols, reading.folded)
+        symbols = self._symbols.look_up(spellings_of(reading).keys)
         phrases.mark_phrases(
             reading.forms,
             symbols,

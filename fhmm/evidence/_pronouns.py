@@ -4,14 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._links import look_up, silence
+from fhmm.evidence._links import silence
 from fhmm.evidence._reading import Reading
+from fhmm.evidence._word_table import WordTable, spellings_of
 
 # Only the third person points back into the text; "I" and "you" open a topic as easily as they continue one.
 _SUBJECTS = ("he", "she", "it", "they")
 _OTHERS = ("him", "his", "himself", "her", "hers", "herself", "its", "itself", "them", "their", "theirs", "themselves")
 _CLITICS = ("", "'s", "'d", "'ll", "'re", "'ve")
-_PRONOUNS = dict.fromkeys([*_OTHERS, *(subject + clitic for subject in _SUBJECTS for clitic in _CLITICS)], 1)
+_PRONOUNS = WordTable([*_OTHERS, *(subject + clitic for subject in _SUBJECTS for clitic in _CLITICS)])
 _FIRST_FIVE = np.arange(5)[:, None]
 
 
@@ -25,7 +26,7 @@ class Pronouns(Evidence):
         out = silence(reading, 2)
         if reading.language == "en":
             opening = reading.forms.take(reading.gaps + _FIRST_FIVE, mode="clip")
-            found = look_up(_PRONOUNS, reading.folded).take(opening) > 0
+            found = _PRONOUNS.look_up(spellings_of(reading).keys).take(opening) >= 0
             out[:, 0] = found.any(axis=0)
             out[:, 1] = found[0]
         return out

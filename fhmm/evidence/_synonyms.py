@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from fhmm._archive import PathLike, stored_array, stored_strings
 from fhmm._kernels import windows
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._links import crossings, look_up, silence, unlinked, window_names
+from fhmm.evidence._links import crossings, silence, unlinked, window_names
 from fhmm.evidence._reading import Reading
+from fhmm.evidence._word_table import WordTable, fingerprints
 from fhmm.evidence._wordnet import read_index
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Synonyms(Evidence):
         if (starts[1:] < starts[:-1]).any() or ((senses < 0) | (senses >= len(senses))).any():
             raise ValueError("the synonym table points outside itself")
         self._terms, self._starts, self._senses = list(terms), starts, senses
-        self._rows = dict(zip(terms, range(len(terms)), strict=True))
+        self._rows = WordTable(self._terms)
         self._n_senses = int(senses.max(initial=-1)) + 1
 
     @classmethod
@@ -62,7 +63,7 @@ class Synonyms(Evidence):
         if reading.language != "en":
             return silence(reading, len(self.feature_names))
         links = unlinked(len(reading.terms))
-        rows = look_up(self._rows, reading.stems)
+        rows = self._rows.look_up(fingerprints(reading.stems))
         windows.link_synonyms(reading.terms, rows, self._starts, self._senses, unlinked((self._n_senses, 2)), links)
         return crossings(reading, links)
 

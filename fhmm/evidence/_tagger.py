@@ -5,7 +5,6 @@ A word's tag depends on itself and two words to each side. Each of them contribu
 """
 
 import copy
-import weakref
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -17,6 +16,7 @@ from fhmm._archive import State, stored_array, stored_strings
 from fhmm._kernels import phrases
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._reading import Reading
+from fhmm.evidence._word_table import WordTable, spellings_of
 
 TAGS = ("none", "person", "place", "company", "station")
 STATION = TAGS.index("station")
@@ -27,19 +27,6 @@ N_SHAPES = 7
 UNLISTED, NETWORK = 0, 1  # the word classes that mean something outside training
 WEIGHT_STEP = 1 / 12
 NETWORKS = ("abc", "bbc", "cbc", "cbs", "cnbc", "cnn", "espn", "itn", "itv", "msnbc", "nbc", "npr", "pbs", "pri", "voa")
-
-_WITHOUT_CASE = np.array([NUMBER if shape == NUMBER else CASELESS for shape in range(N_SHAPES)], dtype=np.int32)
-
-
-def describe(index: dict[str, int], spellings: list[str], folded: list[str]) -> NDArray[np.int32]:
-    """Return ``(5, n_spellings)``: each one's place in the lexicon or -1, its shape, and three hashes of its ends."""
-    description = np.empty((5, len(spellings)), dtype=np.int32)
-    phrases.describe(index, spellings, folded, description)
-    counts = np.bincount(description[1], minlength=N_SHAPES).tolist()
-    # Case says nothing in a text that is nearly all lower case, or mostly capitals.
-    if not 0.02 * counts[LOWER] < counts[CAPITALISED] + counts[CAPITALS] < 4 * counts[LOWER]:
-        description[1] = _WITHOUT_CASE.take(description[1])
-    return description
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,40 +41,23 @@ class Tagger:
 
     def tag(self, reading: Reading) -> NDArray[np.uint8]:
         """Return ``(n_words,)`` indexes into ``TAGS``. Clues that ask about the same reading share the work."""
-        tagger, tags = _TAGGED.get(reading, (None, None))
-        if tagger is not self or tags is None:
-            tags = self._tag(reading)
-            _TAGGED[reading] = self, tags
-        return tags
+        return reading._shared(self, self._tag)
 
     def _tag(self, reading: Reading) -> NDArray[np.uint8]:
-        index, word_rows, classes, context_weights, affix_weights = self._tables
-        description = describe(index, reading.spellings, reading.folded)
-        shapes = description[1]
-        word_classes = classes.take(description[0])
-        stations = (word_classes == NETWORK) | ((shapes == CALL_SIGN) & (word_classes == UNLISTED))
-        description[0] = word_rows.take(description[0])
-        shapes += word_classes * N_SHAPES
-        votes = np.empty((len(shapes), N_SLOTS * N_LEARNED), dtype=np.float32)
+        spellings = spellings_of(reading)
+        entries = self._entries.look_up(spellings.bare_keys)
+        row = N_SLOTS * N_LEARNED
+        by_word, by_class = self.word_weights.reshape(-1, row), self.class_weights.reshape(-1, row)
+        votes = np.zeros((len(entries), row + 1), dtype=np.int16)
+        phrases.sum_votes(entries, spellings.traits, by_word, by_class, self.affix_weights, votes)
         tags = np.empty(len(reading.forms), dtype=np.uint8)
-        rows, affixes = description[:2], description[2:]
-        phrases.tag(rows, context_weights, affixes, affix_weights, reading.forms, reading.gap_kinds, votes, tags)
-        if stations.any():
-            tags[stations.take(reading.forms)] = STATION
+        phrases.tag(votes, reading.forms, reading.gap_kinds, tags)
         return tags
 
     @cached_property
-    def _tables(self) -> tuple[dict[str, int], NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """What the kernel reads. The last row and class are those of a word outside the lexicon, at index -1."""
-        class_rows = self.class_weights.reshape(-1, N_SLOTS * N_LEARNED)
-        own_rows = self.word_weights.reshape(-1, N_SLOTS * N_LEARNED)
-        return (
-            dict(zip(self.words, range(len(self.words)), strict=True)),
-            len(class_rows) + np.minimum(np.arange(len(self.words) + 1, dtype=np.int32), len(own_rows) - 1),
-            np.append(self.word_classes, UNLISTED).astype(np.int32),
-            np.concatenate([class_rows, own_rows]).astype(np.float32),
-            self.affix_weights.astype(np.float32),
-        )
+    def _entries(self) -> WordTable:
+        rows = np.minimum(np.arange(len(self.words)), len(self.word_weights) - 1)
+        return WordTable(self.words, 256 * rows + self.word_classes)
 
     def _state(self) -> State:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -102,14 +72,11 @@ class Tagger:
             stored_array(state, "class_weights", np.int8, (None, N_SHAPES, N_SLOTS, N_LEARNED)),
             stored_array(state, "affix_weights", np.int8, (N_BUCKETS, N_LEARNED)),
         )
-        if not 0 < len(tagger.word_weights) <= len(words) + 1:
+        if not 0 < len(tagger.word_weights) <= len(words) + 1 < 2**23:
             raise ValueError("the tagger's weights do not match its words")
         if tagger.word_classes.max(initial=0) >= len(tagger.class_weights):
             raise ValueError("the tagger has a word class without weights")
         return tagger
-
-
-_TAGGED: weakref.WeakKeyDictionary[Reading, tuple[Tagger, NDArray[np.uint8]]] = weakref.WeakKeyDictionary()
 
 
 class UsesTagger(Evidence):

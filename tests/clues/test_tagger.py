@@ -5,11 +5,13 @@ from itertools import groupby
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from fhmm.evidence import Cues
 from fhmm.evidence._entities import Entities
-from fhmm.evidence._tagger import CAPITALISED, CAPITALS, CASELESS, INITIAL, LOWER, NUMBER, TAGS, Tagger, describe
-from tests.clues.readings import reading_of, readings
+from fhmm.evidence._tagger import CAPITALISED, CAPITALS, CASELESS, INITIAL, LOWER, NUMBER, TAGS, Tagger
+from fhmm.evidence._word_table import WordTable, fingerprints, spellings_of
+from tests.clues.readings import places, reading_of, readings, words_of
 from tests.clues.taggers import listed_tagger
 from training.entities import fit_tagger
 from training.entity_data import held_out_passages, label, training_passages
@@ -25,8 +27,8 @@ def random_tagger():
 
 
 def plain_tags(tagger, reading):
-    index = {word: number for number, word in enumerate(tagger.words)}
-    entries, shapes, *affixes = describe(index, reading.spellings, reading.folded)[:, reading.forms]
+    entries = places([word.removesuffix("'s") for word in words_of(reading)], tagger.words)
+    shapes, *affixes = spellings_of(reading).traits[:, reading.forms]
     votes = tagger.word_weights[np.where((entries < 0) | (entries > 2), 2, entries)].astype(int)
     votes += tagger.class_weights[np.where(entries < 0, 0, tagger.word_classes[entries]), shapes]
     sentences = (reading.gap_kinds > 0).cumsum()
@@ -47,18 +49,35 @@ def test_kernel_equals_the_plain_sum_of_votes(reading):
     assert tagger.tag(reading).tolist() == plain_tags(tagger, reading)
 
 
-def test_words_are_described_by_entry_shape_and_ends():
-    spellings = ["walking", "Talking", "Walker's", "NATO", "U.S.", "J", "1987", "Élan", "", "\ud800"]
-    entry, shape, prefix, suffix, _ = describe({"walker": 7}, spellings, [word.lower() for word in spellings])
-    assert entry.tolist() == [-1, -1, 7, -1, -1, -1, -1, -1, -1, -1]
-    assert shape[:8].tolist() == [LOWER, CAPITALISED, CAPITALISED, CAPITALS, CAPITALS, INITIAL, NUMBER, CAPITALISED]
+@given(st.lists(st.text(max_size=3), unique=True), st.lists(st.text(max_size=2)), st.sampled_from([0, 2500]))
+def test_a_word_table_acts_as_a_dict(words, others, n_more):
+    words += [f"word {number} \ud800" for number in range(n_more)]
+    assert WordTable(words).look_up(fingerprints(words + others)).tolist() == places(words + others, words).tolist()
+
+
+def test_words_are_described_by_shape_and_ends():
+    keys, bare_keys, (shape, prefix, suffix, _) = spellings_of(
+        reading_of("walking Talking Walker's NATO U.S J 1987 Élan é")
+    )
+    assert [keys[2], bare_keys[2]] == list(fingerprints(["walker's", "walker"]))
+    assert shape.tolist() == [LOWER, CAPITALISED, CAPITALISED, CAPITALS, CAPITALS, INITIAL, NUMBER, CAPITALISED, LOWER]
     assert prefix[0] == prefix[2] != prefix[1]
     assert suffix[0] == suffix[1] != suffix[2]
 
 
-@pytest.mark.parametrize("spellings", [["i", "saw", "ada"], ["I", "saw", "ada"], ["I", "SAW", "ADA"]])
-def test_a_text_in_one_case_has_no_shapes(spellings):
-    assert set(describe({}, spellings, ["i", "saw", "ada"])[1]) == {CASELESS}
+def test_the_hashes_that_stored_taggers_depend_on():
+    def bucket(piece, state):
+        for byte in piece:
+            state = (state ^ byte) * 16777619 % 2**32
+        return (state ^ state >> 15) % 4096
+
+    expected = [bucket(b"caf", 1), bucket("fé".encode(), 2), bucket("é".encode(), 3)]
+    assert spellings_of(reading_of("café")).traits[1:, 0].tolist() == expected
+
+
+@pytest.mark.parametrize("text", ["i saw ada", "I saw ada", "I SAW ADA"])
+def test_a_text_in_one_case_has_no_shapes(text):
+    assert set(spellings_of(reading_of(text)).traits[0]) == {CASELESS}
 
 
 def test_stations_are_networks_and_call_signs_that_are_not_words():
