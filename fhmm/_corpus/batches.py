@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-# Small enough for a batch's arrays to stay in the processor's cache.
-_BATCH_CHARACTERS = 1 << 17
+# Enough to hide the cost of each call, and few enough for a batch's arrays to stay in the processor's cache.
+_BATCH_CHARACTERS = 1 << 19
 
 
 class Batch(NamedTuple):
@@ -56,7 +56,6 @@ def text_groups(texts: Iterable[str | Document]) -> Iterator[list[str | Document
 
     def checked(index: int, text: object) -> tuple[str | Document, int]:
         if isinstance(text, str):
-            check_document_size(len(text))
             return text, len(text)
         if isinstance(text, Document):
             return text.text if text._layout == PLAIN else text, len(text.text)
@@ -78,7 +77,7 @@ def token_groups(documents: Iterable[Iterable[str]]) -> Iterator[list[list[str]]
         if not all(issubclass(kind, str) for kind in set(map(type, tokens))):
             raise TypeError(f"Document {index} has a token that is not a str. For numbers use Corpus.from_token_ids.")
         check_word_size(max(map(len, tokens), default=0))
-        return tokens, 6 * len(tokens)
+        return tokens, len(tokens)
 
     return _groups(documents, checked)
 
@@ -91,6 +90,7 @@ def _groups(items: Iterable[Any], checked: Callable[[int, Any], tuple[Item, int]
         group.append(item)
         total += size + 16
         if total >= _BATCH_CHARACTERS:
+            check_document_size(size)
             yield group
             group, total = [], 0
     if group:

@@ -109,8 +109,10 @@ class TermCounter:
             np.add.at(self.counts, terms, counts)
             np.maximum.at(self.label_counts, terms, counts)
             best = forms[counts == self.label_counts[terms]]
-            terms, first = np.unique(self.form_terms[best], return_index=True)
-            self.labels[terms] = np.fromiter(map(self.folded.__getitem__, best[first].tolist()), object, len(terms))
+            first = np.full(n_terms, len(self.folded))
+            np.minimum.at(first, self.form_terms[best], best)
+            terms = np.flatnonzero(first < len(self.folded))
+            self.labels[terms] = np.fromiter(map(self.folded.__getitem__, first[terms].tolist()), object, len(terms))
         self._start_lexicon()
 
     def finish(self, limits: FrequencyLimits) -> tuple[Vocabulary, NDArray[np.int32] | None]:

@@ -136,9 +136,10 @@ cdef int mark_document(
     cdef Lines lines = survey(text, whole.start, whole.end)
     cdef Span gap, breaks, line
     cdef Py_ssize_t word, start, at = whole.start, opening = words[0].start, n_breaks, indent
-    cdef Py_ssize_t n_inner = 0, n_line_gaps = 0
+    cdef Py_ssize_t width, n_inner = 0, n_line_gaps = 0
+    cdef bint plain
     cdef uint8_t kind, upcoming
-    cdef uint32_t first, wrap = c" " if lines.unwrapped else c"\n"  # a line end that is only a space
+    cdef uint32_t first, last, wrap = c" " if lines.unwrapped else c"\n"  # a line end that is only a space
     breaks.start = breaks.end = 0
     while at < opening and is_blank(class_at(text, at)):
         at += 1
@@ -150,9 +151,11 @@ cdef int mark_document(
                 PyErr_CheckSignals()
         gap.start, gap.end = words[word - 1].end, words[word].start
         kinds[word] = WORD_GAP
-        first = text.characters[gap.start]
-        if (gap.end - gap.start == 1) & ((first == c" ") | (first == wrap)) & (text.characters[gap.end] < 0xE00):
-            line.start = gap.end if first == c"\n" else line.start
+        # The commonest gaps are told apart without a branch, which could not be predicted.
+        first, last, width = text.characters[gap.start], text.characters[gap.end - 1], gap.end - gap.start
+        plain = ((width == 1) | ((width == 2) & (first == c","))) & ((last == c" ") | (last == wrap) | (last == c"-"))
+        if plain & (text.characters[gap.end] < 0xE00):  # before Thai, a space may end a sentence
+            line.start += (last == c"\n") * (gap.end - line.start)
             continue
         upcoming = class_at(text, gap.end)
         start = sentence_start(text, words[word - 1], words[word], opening)

@@ -65,19 +65,19 @@ def scan_together(
 
 
 def _find_words(characters: NDArray[np.uint32], lexicon: "Lexicon") -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    all_spans, all_forms, at = [], [], 0
-    while True:
-        room = min(_BLOCK, (len(characters) - at) // 4 + 64)
-        spans, forms = np.empty((room, 2), np.int64), np.empty(room, np.int32)
-        n_words, at, longest = scanner.find_words(characters, CLASSES, at, lexicon, spans, forms)
+    room, n_words, at = len(characters) // 4 + 64, 0, 0  # enough for prose with spaces
+    spans, forms = np.empty((room, 2), np.int64), np.empty(room, np.int32)
+    while at < len(characters) - 1:
+        if n_words == len(forms):
+            rest = len(characters) - at  # pages that no word reaches are never touched
+            more_spans, more_forms = np.empty((n_words + rest, 2), np.int64), np.empty(n_words + rest, np.int32)
+            more_spans[:n_words], more_forms[:n_words] = spans, forms
+            spans, forms = more_spans, more_forms
+        block = slice(n_words, n_words + _BLOCK)
+        n_found, at, longest = scanner.find_words(characters, CLASSES, at, lexicon, spans[block], forms[block])
         check_word_size(longest)
-        all_spans.append(spans[:n_words])
-        all_forms.append(forms[:n_words])
-        if n_words < room:
-            break
-    if len(all_spans) == 1:
-        return all_spans[0], all_forms[0]
-    return np.concatenate(all_spans), np.concatenate(all_forms)
+        n_words += n_found
+    return spans[:n_words], forms[:n_words]
 
 
 def _find_gaps(
