@@ -111,8 +111,8 @@ class TermCounter:
             best = forms[counts == self.label_counts[terms]]
             first = np.full(n_terms, len(self.folded))
             np.minimum.at(first, self.form_terms[best], best)
-            terms = np.flatnonzero(first < len(self.folded))
-            self.labels[terms] = np.fromiter(map(self.folded.__getitem__, first[terms].tolist()), object, len(terms))
+            named = np.flatnonzero(first < len(self.folded))
+            self.labels[named] = np.fromiter(map(self.folded.__getitem__, first[named].tolist()), object, len(named))
         self._start_lexicon()
 
     def finish(self, limits: FrequencyLimits) -> tuple[Vocabulary, NDArray[np.int32] | None]:

@@ -76,22 +76,7 @@ class Vocabulary:
         if None in analyzer.analyse_once(folded)[1]:  # what the outside model counts is no stop word
             analyzer = Analyzer(language, stem, lemmas, stop_words_of(analyzer.language) - set(folded), tokenizer)
         unseen = np.zeros(len(words), np.int64)
-        self._fill(folded, words, unseen, unseen, 0, analyzer)
-
-    def _fill(
-        self,
-        terms: Iterable[str],
-        labels: Iterable[str],
-        counts: NDArray[np.int64],
-        document_counts: NDArray[np.int64],
-        n_documents: int,
-        analyzer: Analyzer,
-    ) -> "Vocabulary":
-        self.terms, self.labels = tuple(terms), tuple(labels)
-        self.counts, self.document_counts, self.n_documents = counts, document_counts, n_documents
-        self._analyzer = analyzer
-        counts.flags.writeable = document_counts.flags.writeable = False
-        return self
+        vars(self).update(vars(self._counted(folded, words, unseen, unseen, 0, analyzer)))
 
     @classmethod
     def _counted(
@@ -103,7 +88,11 @@ class Vocabulary:
         n_documents: int,
         analyzer: Analyzer,
     ) -> "Vocabulary":
-        return cls.__new__(cls)._fill(terms, labels, counts, document_counts, n_documents, analyzer)
+        vocabulary = cls.__new__(cls)
+        vocabulary.terms, vocabulary.labels, vocabulary._analyzer = tuple(terms), tuple(labels), analyzer
+        vocabulary.counts, vocabulary.document_counts, vocabulary.n_documents = counts, document_counts, n_documents
+        counts.flags.writeable = document_counts.flags.writeable = False
+        return vocabulary
 
     @classmethod
     def _numbered(cls, size: int) -> "Vocabulary":
