@@ -118,7 +118,7 @@ def _minimise(
 
     n_samples, n_outputs = shape
     is_sparse = sparse.issparse(features)
-    matrix = sparse.csr_array(features) if is_sparse else np.asarray(features)
+    matrix: Any = sparse.csr_array(features) if is_sparse else np.asarray(features)
     if matrix.ndim != 2 or matrix.shape[0] != n_samples:
         raise ValueError(f"features has shape {matrix.shape}, but there are {n_samples} labels.")
     if matrix.dtype != np.float32:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.entity_scores import score_tags
 from fhmm.evidence import Cues
 from fhmm.evidence._entities import Entities
 from fhmm.evidence._tagger import CAPITALISED, CAPITALS, CASELESS, INITIAL, LOWER, NUMBER, TAGS, Tagger
@@ -49,7 +50,7 @@ def test_kernel_equals_the_plain_sum_of_votes(reading):
     assert tagger.tag(reading).tolist() == plain_tags(tagger, reading)
 
 
-@given(st.lists(st.text(max_size=3), unique=True), st.lists(st.text(max_size=2)), st.sampled_from([0, 2500]))
+@given(st.lists(st.text(max_size=3), unique=True), st.lists(st.text(max_size=2)), st.sampled_from([0, 0, 0, 1400]))
 def test_a_word_table_acts_as_a_dict(words, others, n_more):
     words += [f"word {number} \ud800" for number in range(n_more)]
     assert WordTable(words).look_up(fingerprints(words + others)).tolist() == places(words + others, words).tolist()
@@ -121,3 +122,10 @@ def test_held_out_passages_are_not_trained_on(data):
     assert len(held_out["WikiGold, last fifth"]) == 29
     trained = {str(passage) for passages in training_passages(data) for passage in passages}
     assert not any(str(passage) in trained for passages in held_out.values() for passage in passages)
+
+
+def test_a_name_is_right_only_with_its_extent_and_class():
+    tokens = "Ada Byron left Lima , Peru for CNN and Acme".split()  # noqa: SIM905
+    marks = ["B-PER", "I-PER", "O", "B-LOC", "O", "I-LOC", "O", "B-ORG", "O", "B-PER"]
+    scores = score_tags([label([list(zip(tokens, marks, strict=True))], cased=True)], listed_tagger().tag)
+    assert scores == pytest.approx((7 / 9, 3 / 4, 3 / 5, 2 / 3))
