@@ -16,6 +16,12 @@ if _TYPE_CHECKING:
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
     from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
+    from fhmm._segmentation import Segment as Segment
+    from fhmm._segmentation import Segmentation as Segmentation
+    from fhmm._segmenter.segmenter import Segmenter as Segmenter
+    from fhmm._segmenter.shortcuts import load as load
+    from fhmm._segmenter.shortcuts import segment as segment
+    from fhmm._segmenter.shortcuts import segment_many as segment_many
 
 # Each public name and its module, imported on first use so that `import fhmm` stays cheap.
 _HOMES = {
@@ -28,6 +34,12 @@ _HOMES = {
     "Vocabulary": "fhmm._corpus.vocabulary",
     "read": "fhmm._formats.read",
     "read_corpus": "fhmm._formats.read",
+    "Segmenter": "fhmm._segmenter.segmenter",
+    "load": "fhmm._segmenter.shortcuts",
+    "segment": "fhmm._segmenter.shortcuts",
+    "segment_many": "fhmm._segmenter.shortcuts",
+    "Segment": "fhmm._segmentation",
+    "Segmentation": "fhmm._segmentation",
 }
 _MODULES = ("datasets", "evidence", "metrics")
 

@@ -43,6 +43,7 @@ def fit_binary(
     *,
     penalty: ArrayLike = 1.0,
     sample_weight: ArrayLike | None = None,
+    offset: Floats | float = 0.0,
     max_iter: int = 500,
     tol: float = 1e-6,
 ) -> Logistic:
@@ -50,13 +51,14 @@ def fit_binary(
 
     ``features`` is a dense or sparse ``(n_samples, n_features)`` matrix; float32 is used without a copy. ``labels``
     lie between 0 and 1. ``penalty`` is one number or one for each feature; the intercept is free.
+    ``offset`` is a known part of each sample's log-odds, which the result leaves out.
     """
     targets = np.asarray(labels, dtype=np.float64)
     if targets.ndim != 1 or not ((targets >= 0) & (targets <= 1)).all():
         raise ValueError("labels must be one number from 0 to 1 for each sample.")
 
     def loss(scores: Floats) -> tuple[Floats, Floats]:
-        log_odds = scores[:, 0]
+        log_odds = scores[:, 0] + offset
         softplus = np.maximum(log_odds, 0.0) + np.log1p(np.exp(-np.abs(log_odds)))
         return softplus - targets * log_odds, (np.exp(log_odds - softplus) - targets)[:, None]
 

@@ -10,44 +10,63 @@ from fhmm.evidence._base import Evidence, bounded_logit
 from fhmm.evidence._lexicon import Lexicon
 from fhmm.evidence._reading import Reading
 
-# The method's candidate priors: the pseudo-count of every word of the text.
-_SYMMETRIC = np.array([0.1, 0.15, 0.22, 0.33, 0.5, 0.75, 1.1, 1.7], np.float32)
+# A prior's mass sets the scale: more mass, longer segments. Part of it goes to the text's own words, and the rest is
+# left for words that might have come and did not, which keeps long texts from being cut too finely.
+_OWN_SHARE = 0.3
+_CANDIDATE_MASSES = np.array([150, 220, 330, 500, 750, 1100, 1700, 2500], np.float32)
 
-# The clue's priors. A segment's words start from a blend of the language's frequencies and the text's own: the first
-# tells unrelated passages apart, the second the sections of one subject. More mass means longer segments.
-_MASS = np.array([100, 400, 1600, 6400, 60, 200, 600, 2000], np.float32)
-_OWN_SHARE = np.array([0.2, 0.2, 0.2, 0.2, 1, 1, 1, 1], np.float32)
-_CUT_COST = np.array([5, 5, 5, 5, 4, 4, 4, 4], np.float32)
+# The clue's priors: mass, the share that follows the text's frequencies, and the share that follows the language's.
+_MASS, _FROM_TEXT, _FROM_LANGUAGE = np.array(
+    [
+        (40, 0.2, 0.8),
+        (120, 0.2, 0.8),
+        (250, 0.2, 0.8),
+        (500, 0.2, 0.8),
+        (1000, 0.2, 0.8),
+        (220, _OWN_SHARE, 0),
+        (500, _OWN_SHARE, 0),
+        (1000, 1, 0),
+    ],
+    np.float32,
+).T.copy()
+
+
+def _own_frequencies(reading: Reading) -> NDArray[np.float32]:
+    """Return (n_stems, 1), summing to 1. The square root discounts the repeats that the model is there to explain."""
+    roots = np.sqrt(reading._content.counts, dtype=np.float32)
+    return roots[:, None] / max(1.0, float(roots.sum()))
+
+
+def _cut_costs(reading: Reading, weight: float) -> NDArray[np.float32]:
+    return np.full(_lattice.N_PRIORS, weight * math.log(max(len(reading._content.terms), 20)), np.float32)
 
 
 def boundary_probabilities(reading: Reading) -> NDArray[np.float64]:
     """Return each gap's posterior with no training at all: the text itself weighs the candidate priors."""
-    n_tokens, n_stems = len(reading._content.terms), len(reading.stems)
-    prior = np.broadcast_to(_SYMMETRIC, (n_stems, _lattice.N_PRIORS))
-    cost = np.full(_lattice.N_PRIORS, math.log(max(n_tokens, 2)))
-    posteriors, evidence = _lattice.posteriors(reading, prior, _SYMMETRIC * n_stems, cost)
-    weights = np.exp(evidence.astype(float) - evidence.max())
-    return np.minimum(posteriors @ (weights / weights.sum()), 1)
+    prior = _own_frequencies(reading) * (_OWN_SHARE * _CANDIDATE_MASSES)
+    posteriors, evidence = _lattice.posteriors(reading, prior, _CANDIDATE_MASSES, _cut_costs(reading, 0.8))
+    weights = np.exp(evidence[:-1].astype(float) - evidence[:-1].max())
+    # The likeliest mass also cuts at mere bursts of a word, so each candidate hands its weight to the next larger.
+    return np.minimum(posteriors[:, 1:] @ (weights / weights.sum()), 1)
 
 
 class Cohesion(Evidence):
-    """Boundary posteriors of the Bayesian cohesion model at eight scales, and their log-odds."""
+    """Boundary posteriors of the Bayesian cohesion model under eight priors, and how well each prior fits the text."""
 
     name = "cohesion"
     feature_names = tuple(
-        f"{form} {'text' if own == 1 else 'language'} {mass:.0f}"
-        for form in ("posterior", "log-odds")
-        for mass, own in zip(_MASS, _OWN_SHARE, strict=True)
+        f"{form} {'language' if language else 'text'} {mass:.0f}"
+        for form in ("posterior", "log-odds", "fit")
+        for mass, language in zip(_MASS, _FROM_LANGUAGE, strict=True)
     )
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        terms, _, counts = reading._content
-        own = (counts / max(1, len(terms))).astype(np.float32)[:, None]
-        prior = own * (_OWN_SHARE * _MASS) + self.lexicon.entries(reading).probabilities[:, None] * (
-            (1 - _OWN_SHARE) * _MASS
-        )
-        posteriors, _ = _lattice.posteriors(reading, prior, _MASS, _CUT_COST)
-        return np.concatenate([posteriors, bounded_logit(posteriors)], axis=1)
+        prior = _own_frequencies(reading) * (_FROM_TEXT * _MASS)
+        prior += self.lexicon.entries(reading).probabilities[:, None] * (_FROM_LANGUAGE * _MASS)
+        posteriors, evidence = _lattice.posteriors(reading, prior, _MASS, _cut_costs(reading, 0.7))
+        fit = np.tanh((evidence - evidence[2]) * (4 / (len(reading._content.terms) + 20)))
+        fit[2] = math.tanh(evidence[2] / (len(reading._content.terms) + 20))
+        return np.concatenate([posteriors, bounded_logit(posteriors), np.broadcast_to(fit, posteriors.shape)], axis=1)

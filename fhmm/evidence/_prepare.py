@@ -52,7 +52,7 @@ def read(
     if layout.sentence_starts is None and (runs := _unpunctuated_runs(document.text, words)):
         extra = _word_gaps(reading, runs, openings)
         gaps = np.concatenate([words.sentence_words[1:], extra])
-        offsets = np.concatenate([words.sentence_starts[1:], _cut_offsets(reading, extra)])
+        offsets = np.concatenate([words.sentence_starts[1:], cut_offsets(reading, extra)])
         order = gaps.argsort(kind="stable")
         reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout))
     return reading
@@ -115,7 +115,7 @@ def _word_gaps(reading: Reading, runs: list[tuple[int, int]], openings: Openings
     return np.flatnonzero(chosen)
 
 
-def _cut_offsets(reading: Reading, words: NDArray[np.int64]) -> NDArray[np.int64]:
+def cut_offsets(reading: Reading, words: NDArray[np.int64]) -> NDArray[np.int64]:
     """Cut just before each word, and before any bracket or quotation mark that opens with it."""
     starts = reading.spans[words, 0]
     for index in np.flatnonzero(starts - reading.spans[words - 1, 1] > 1):

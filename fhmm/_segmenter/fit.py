@@ -1,0 +1,110 @@
+"""Learn a model from a user's texts, with or without their true boundaries."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fhmm._archive import PathLike
+from fhmm._document import Document
+from fhmm._hmm.model import ForgetfulHMM
+from fhmm._segmenter import labels, maxent, storage, word_statistics
+from fhmm._segmenter.clues import shared_clues
+from fhmm._segmenter.maxent import NETWORK, MaxEnt
+from fhmm._segmenter.model import Model
+from fhmm._segmenter.passages import corpus_of, passages
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._cues import Cues
+from fhmm.evidence._synonyms import Synonyms
+from fhmm.evidence._tagger import UsesTagger
+from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
+from fhmm.evidence._word_frequency import DEFAULT_WINDOW
+
+Labelled = list[tuple[Document, list[int]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The checked settings of one training."""
+
+    method: str
+    n_topics: int
+    language: str
+    init: str
+    features: list[str | Evidence]
+    needs_labels: bool
+    lemmas: bool
+    window: int | None
+    wordnet: PathLike | None
+    random_state: Any
+    n_jobs: int | None
+
+
+def fit(
+    recipe: Recipe, texts: Iterable[str | Document], boundaries: labels.Boundaries | None, **training: Any
+) -> Model:
+    """Return a model of the texts. ``training`` goes to the topic model's ``fit``."""
+    if recipe.needs_labels and boundaries is None:
+        raise ValueError("Weighing your own choice of features needs true boundaries: pass boundaries=, or --gold.")
+    labelled: Labelled = []
+
+    def all_passages() -> Iterator[str]:
+        for document, offsets in labels.paired(texts, boundaries):
+            if offsets is not None:
+                labelled.append((document, offsets))
+            yield from passages(document.text, offsets or ())
+
+    with corpus_of(all_passages(), recipe.language, recipe.lemmas) as corpus:
+        hmm = ForgetfulHMM(
+            n_components=recipe.n_topics,
+            init=recipe.init,
+            max_iter=20 if recipe.init == "random" else 0,
+            passage_length=PASSAGE_LENGTH,
+            background_weight=BACKGROUND_WEIGHT,
+            random_state=recipe.random_state,
+            n_jobs=recipe.n_jobs,
+        ).fit(corpus, **training)
+        topics = Topics(hmm)
+        word_frequency = word_statistics.word_frequency(corpus, recipe.window or _mean_segment(labelled))
+        if recipe.method != "maxent":
+            return Model(topics, word_statistics.own_lexicon(corpus.vocabulary), word_frequency)
+        general = storage.bundled()
+        lexicon = word_statistics.adapted_lexicon(general.lexicon, corpus)
+    model = Model(topics, lexicon, word_frequency, general.wording)
+    return replace(model, maxent=_fit_maxent(recipe, model, general, labelled))
+
+
+def _mean_segment(labelled: Labelled) -> int:
+    n_words = sum(len(document.word_spans) for document, _ in labelled)
+    n_segments = sum(len(offsets) + 1 for _, offsets in labelled)
+    return max(1, round(n_words / n_segments)) if labelled else DEFAULT_WINDOW
+
+
+def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled) -> MaxEnt:
+    assert general.maxent is not None
+    available = {clue.name: clue for clue in general.maxent.clues} | shared_clues(model)
+    if recipe.wordnet is not None:
+        available[Synonyms.name] = Synonyms.from_wordnet(recipe.wordnet, model.vocabulary._analyzer)
+    under_network = tuple(available[clue.name] for clue in general.maxent.clues) if NETWORK in recipe.features else ()
+    if not labelled and not recipe.needs_labels:
+        return replace(general.maxent, clues=under_network)
+
+    examples = [
+        example
+        for document, offsets in labelled
+        for example in labels.examples(model.for_clues(model.read(document)), offsets)
+    ]
+    n_boundaries, n_gaps = sum(marks.sum() for _, marks in examples), sum(len(marks) for _, marks in examples)
+    if not 0 < n_boundaries < n_gaps:
+        raise ValueError(
+            f"The labelled texts have {n_boundaries} boundaries at {n_gaps} sentence gaps. Learning needs both "
+            "gaps that are boundaries and gaps that are not."
+        )
+    tagger = next(clue._tagger for clue in general.maxent.clues if isinstance(clue, UsesTagger))
+    available[Cues.name] = Cues()
+    chosen = (available[item] if isinstance(item, str) else item for item in recipe.features if item != NETWORK)
+    own = [
+        (clue._with_tagger(tagger) if isinstance(clue, UsesTagger) else clue).fit(examples)
+        for clue in chosen
+        if clue not in under_network
+    ]
+    return maxent.train([*under_network, *own], general.maxent.network if under_network else None, examples)

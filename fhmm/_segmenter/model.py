@@ -1,0 +1,89 @@
+"""Everything that a segmenter has learned, and the four ways in which it scores gaps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._document import Document
+from fhmm._segmenter.maxent import MaxEnt
+from fhmm._text.analyzer import Analyzer
+from fhmm._text.languages import language_code
+from fhmm.evidence import _cohesion
+from fhmm.evidence._lexicon import Lexicon
+from fhmm.evidence._prepare import read
+from fhmm.evidence._reading import Reading
+from fhmm.evidence._stretches import stretches
+from fhmm.evidence._topics import Topics
+from fhmm.evidence._word_frequency import WordFrequency
+from fhmm.evidence._wording import Wording
+
+METHODS = ("maxent", "topic", "word-frequency", "cohesion")
+# With more of its words unknown than this, a text is taken for one in another language.
+MOSTLY_UNKNOWN = 0.5
+
+
+@lru_cache(maxsize=16)
+def _analyzer_for(language: str) -> Analyzer:
+    return Analyzer(language)
+
+
+def as_foreign(reading: Reading) -> Reading:
+    """Hide the text from every clue that knows a language, which leaves those that learn from the text itself."""
+    return replace(reading, language="und", vocabulary_ids=np.full(len(reading.stems), -1, np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Nothing in it changes, so threads and segmenters may share one."""
+
+    topics: Topics
+    lexicon: Lexicon
+    word_frequency: WordFrequency
+    wording: Wording | None = None
+    maxent: MaxEnt | None = None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        assert self.topics.hmm.vocabulary_ is not None
+        return self.topics.hmm.vocabulary_
+
+    @property
+    def language(self) -> str:
+        return self.vocabulary._analyzer.language
+
+    def required_maxent(self) -> MaxEnt:
+        if self.maxent is None:
+            raise ValueError(
+                "This model was not trained for method='maxent'. Train it for that, or choose another method."
+            )
+        return self.maxent
+
+    def read(self, document: Document, language: str | None = None) -> Reading:
+        """Return the document's words and gaps."""
+        if language is not None and (code := language_code(language)) != self.language:
+            analyzer, vocabulary = _analyzer_for(code), None
+        else:
+            analyzer, vocabulary = self.vocabulary._analyzer, self.vocabulary
+        return read(document, analyzer, vocabulary, None if self.wording is None else self.wording.sentence_openings)
+
+    def for_clues(self, reading: Reading) -> Reading:
+        """Return the reading as the maximum-entropy model should see it."""
+        is_foreign = reading.language == self.language and self.lexicon.unknown_share(reading) > MOSTLY_UNKNOWN
+        return as_foreign(reading) if is_foreign else reading
+
+    def probabilities(self, reading: Reading, method: str, threshold: float = 0.0) -> NDArray[np.float64]:
+        """Return the probability of a boundary at each gap."""
+        score: Callable[[Reading], NDArray[np.floating]]
+        if method == "maxent":
+            score, reading = self.required_maxent().probabilities, self.for_clues(reading)
+        elif method == "word-frequency":
+            score = partial(self.word_frequency.probabilities, threshold=threshold)
+        else:
+            score = self.topics.probabilities if method == "topic" else _cohesion.boundary_probabilities
+        if len(reading.gaps) == 0 or len(reading._content.terms) == 0:
+            return np.zeros(len(reading.gaps))
+        return np.concatenate([score(part)[answered] for part, answered in stretches(reading)], dtype=np.float64)

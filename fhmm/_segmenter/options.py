@@ -1,0 +1,66 @@
+"""The options of one call of ``segment``."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypedDict
+
+from fhmm._checks import one_of, real_number, whole_number
+from fhmm._segmenter.chunks import check_limits
+from fhmm._segmenter.model import METHODS
+from fhmm._text.languages import language_code
+
+RULES = ("decoder", "paper")
+
+
+class Given(TypedDict, total=False):
+    """What ``segment`` takes beside the text."""
+
+    method: str | None
+    language: str | None
+    n_segments: int | None
+    granularity: float
+    max_size: int | None
+    min_size: int | None
+    overlap: int
+    length: Callable[[str], int]
+    rule: str | None
+    threshold: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The same, checked, and with the segmenter's own settings filled in."""
+
+    method: str
+    language: str
+    rule: str
+    threshold: float
+    n_segments: int | None = None
+    granularity: float = 1.0
+    max_size: int | None = None
+    min_size: int | None = None
+    overlap: int = 0
+    length: Callable[[str], int] = len
+
+    @property
+    def is_limited(self) -> bool:
+        return self.max_size is not None or self.min_size is not None or self.overlap != 0
+
+    def __post_init__(self) -> None:
+        one_of("method", self.method, METHODS)
+        one_of("rule", self.rule, RULES)
+        language_code(self.language)
+        real_number("threshold", self.threshold)
+        real_number("granularity", self.granularity, minimum=1e-3, maximum=1e3)
+        check_limits(self.max_size, self.min_size, self.overlap, self.length)
+        if self.n_segments is not None:
+            whole_number("n_segments", self.n_segments)
+            if self.granularity != 1:
+                raise ValueError("Give n_segments or granularity, not both.")
+        if self.rule == "paper":
+            if self.method != "topic":
+                raise ValueError(f"rule='paper' belongs to method='topic', not {self.method!r}.")
+            if self.is_limited or self.n_segments is not None or self.granularity != 1:
+                raise ValueError(
+                    "rule='paper' cuts wherever the topic changes: it takes no count, granularity or size."
+                )

@@ -1,0 +1,125 @@
+"""One text through a model: words, probabilities, cuts, and labelled segments."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._document import Document
+from fhmm._segmentation import Segment, Segmentation
+from fhmm._segmenter import speech
+from fhmm._segmenter.chunks import limited_spans
+from fhmm._segmenter.decoder import decode
+from fhmm._segmenter.keywords import keywords
+from fhmm._segmenter.model import Model
+from fhmm._segmenter.options import Options
+from fhmm.evidence._prepare import cut_offsets
+from fhmm.evidence._reading import Reading
+from fhmm.evidence._topics import Exits
+
+Offsets = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    """Enough to work out the per-word results later. It reads the text again rather than keep every word."""
+
+    model: Model
+    document: Document
+    language: str
+    exits: Exits | None
+
+    def spans(self) -> Offsets:
+        return self.model.read(self.document, self.language).spans
+
+    def topics(self) -> NDArray[np.float32]:
+        return self.model.topics.word_mixtures(self.model.read(self.document, self.language), self.exits)
+
+    def top_words(self, topic: int) -> list[str]:
+        return self.model.topics.labels[topic]
+
+
+def run(model: Model, document: Document, options: Options) -> Segmentation:
+    """Segment one document."""
+    reading, text = model.read(document, options.language), document.text
+    if options.rule == "paper":
+        offsets, probabilities, cuts, topics = _by_the_papers_rule(model, reading, document)
+        starts, exits = None, None
+    else:
+        offsets = reading.offsets
+        probabilities = model.probabilities(reading, options.method, options.threshold)
+        starts, cuts = _by_the_decoder(reading, probabilities, document, options)
+    own_starts = np.concatenate([[0], cuts]) if text else cuts
+    first_words = reading.spans[:, 0].searchsorted(own_starts)
+    if options.rule != "paper":
+        exits = _exits(reading.gaps, probabilities, first_words, len(reading.forms))
+        topics = model.topics.of_spans(reading, exits, first_words) if text else cuts
+
+    at_gap = offsets.searchsorted(cuts)
+    confidences = np.where(np.append(offsets, -1)[at_gap] == cuts, np.append(probabilities, 0)[at_gap], 0)
+    spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=False))
+    segments = tuple(
+        Segment(
+            start=start, end=end, text=text[start:end], topic=topic, keywords=words, confidence=confidence, **spoken
+        )
+        for (start, end), topic, words, confidence, spoken in zip(
+            spans,
+            topics.tolist(),
+            keywords(reading, first_words, model.lexicon.entries(reading).rarity),
+            [1.0, *confidences.tolist()],
+            speech.describe(document, spans),
+            strict=False,
+        )
+    )
+    return Segmentation(
+        text=text,
+        source=document.source,
+        unknown_share=model.lexicon.unknown_share(reading),
+        gap_offsets=offsets,
+        gap_probabilities=probabilities,
+        _segments=segments,
+        _detail=Detail(model, document, options.language, exits),
+    )
+
+
+def _by_the_decoder(
+    reading: Reading, probabilities: NDArray[np.float64], document: Document, options: Options
+) -> tuple[Offsets | None, Offsets]:
+    """Return the segments' starts, if overlap may have moved them, and the cuts."""
+    if not options.is_limited:
+        return None, reading.offsets[
+            decode(probabilities, n_segments=options.n_segments, granularity=options.granularity)
+        ]
+    starts, ends = limited_spans(
+        reading,
+        probabilities,
+        n_segments=options.n_segments,
+        granularity=options.granularity,
+        max_size=options.max_size,
+        min_size=options.min_size,
+        overlap=options.overlap,
+        length=options.length,
+        layout=document._layout,
+    )
+    return starts, ends[:-1]
+
+
+def _by_the_papers_rule(
+    model: Model, reading: Reading, document: Document
+) -> tuple[Offsets, NDArray[np.float64], Offsets, Offsets]:
+    """Cut wherever the likeliest topic changes: between any two words, or between given sentences."""
+    if document._layout.sentence_starts is None:
+        gaps = np.arange(1, max(1, len(reading.forms)))
+        offsets = cut_offsets(reading, gaps)
+        offsets[reading.gaps - 1] = reading.offsets
+    else:
+        gaps, offsets = reading.gaps, reading.offsets
+    likeliest, changes = model.topics.likeliest(reading, gaps)
+    changed = np.flatnonzero(likeliest[1:] != likeliest[:-1])
+    return offsets, changes, offsets[changed], likeliest[np.append(0, changed + 1)]
+
+
+def _exits(gaps: Offsets, probabilities: NDArray[np.float64], first_words: Offsets, n_words: int) -> Exits:
+    """The HMM forgets its topic at each cut, and at any other gap with that gap's boundary probability."""
+    cuts = first_words[(first_words > 0) & (first_words < n_words)]
+    return np.concatenate([gaps, cuts]), np.concatenate([probabilities, np.ones(len(cuts))])

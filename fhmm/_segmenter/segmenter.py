@@ -1,0 +1,264 @@
+"""The public Segmenter."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, Self, Unpack
+
+from fhmm._archive import PathLike
+from fhmm._checks import one_of, whole_number
+from fhmm._document import Document
+from fhmm._errors import NotFittedError
+from fhmm._estimator import Estimator
+from fhmm._hmm.model import ForgetfulHMM
+from fhmm._parallel import map_in_order, thread_count
+from fhmm._segmentation import Segmentation
+from fhmm._segmenter import pipeline, storage
+from fhmm._segmenter.clues import check_features
+from fhmm._segmenter.fit import Recipe, fit
+from fhmm._segmenter.labels import Boundaries, as_document, check_many
+from fhmm._segmenter.model import Model
+from fhmm._segmenter.options import Given, Options
+from fhmm._segmenter.word_statistics import own_lexicon
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._topics import Topics
+from fhmm.evidence._word_frequency import WordFrequency
+
+# The settings that a model file keeps. The others mattered only to training, or belong to one machine.
+SAVED = ("method", "n_topics", "language", "init", "rule", "lemmas", "window", "threshold")
+
+
+class Segmenter(Estimator):
+    """Finds where texts change topic. Until it is fitted, it uses the bundled model.
+
+    Parameters
+    ----------
+    method : {"maxent", "topic", "word-frequency", "cohesion"}
+        What scores the gaps: all the evidence together, the forgetful HMM, Reynar's word-frequency test, or lexical
+        cohesion. A model fitted for ``"maxent"`` serves all four; any other serves the last three.
+    n_topics : int
+        The number of topics that ``fit`` learns.
+    language : str
+        The texts' language, such as ``"en"`` or ``"pt"``.
+    init : {"gap", "nmf", "random"}
+        How ``fit`` finds topics: by GaP, by NMF, or by Baum-Welch from a random start.
+    rule : {"decoder", "paper"}
+        ``"paper"``, with ``method="topic"``, cuts wherever the likeliest topic changes, between any two words.
+    features : list of str or Evidence, optional
+        The clues that ``"maxent"`` weighs when fitted with true boundaries: your own, or by name Reynar's
+        ``"word-frequency"``, ``"cues"``, ``"bigrams"``, ``"entities"``, ``"synonyms"``, ``"first-uses"`` and
+        ``"pronouns"``; ``"topics"``, ``"cohesion"``, ``"similarity"``, ``"structure"`` and ``"wording"``; and
+        ``"bundled"``, which is all of these with the bundled model's verdict on them. The default is ``"bundled"`` and
+        cue phrases found in your texts.
+    lemmas : bool
+        Whether ``fit`` counts dictionary forms in place of stems. It needs the ``lemmas`` extra.
+    window : int, optional
+        The words on each side of a gap in the word-frequency test. By default, the mean true segment, or else 230.
+    threshold : float
+        The log-odds that the word-frequency method must pass to cut. A higher one gains precision and loses recall.
+    wordnet : path, optional
+        A WordNet folder for ``fit`` to read synonyms from, in place of the bundled ones.
+    random_state : int
+        The seed of training. It gives the same model for any ``n_jobs``.
+    n_jobs : int, optional
+        The threads for ``fit`` and ``segment_many``. ``None`` is one, and -1 all cores.
+    """
+
+    _model: Model | None = None
+
+    def __init__(
+        self,
+        method: str = "maxent",
+        *,
+        n_topics: int = 50,
+        language: str = "en",
+        init: str = "gap",
+        rule: str = "decoder",
+        features: Iterable[str | Evidence] | None = None,
+        lemmas: bool = False,
+        window: int | None = None,
+        threshold: float = 0.0,
+        wordnet: PathLike | None = None,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.n_topics = n_topics
+        self.language = language
+        self.init = init
+        self.rule = rule
+        self.features = features
+        self.lemmas = lemmas
+        self.window = window
+        self.threshold = threshold
+        self.wordnet = wordnet
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    @classmethod
+    def from_hmm(cls, hmm: ForgetfulHMM, *, rule: str = "decoder") -> Self:
+        """Return a segmenter of ``method="topic"`` that uses this HMM, which needs a vocabulary.
+
+        An HMM without a background cuts very finely; ``background_weight=0.9`` suits segmenting.
+        """
+        if not isinstance(hmm, ForgetfulHMM):
+            raise TypeError(f"hmm must be a ForgetfulHMM, not {type(hmm).__name__}.")
+        frozen = ForgetfulHMM._from_state(hmm._state(vocabulary=False), hmm.vocabulary_)
+        if frozen.vocabulary_ is None:
+            raise ValueError("To read text the HMM needs a vocabulary: pass one to ForgetfulHMM.from_parameters.")
+        model = Model(Topics(frozen), own_lexicon(frozen.vocabulary_), WordFrequency())
+        segmenter = cls("topic", n_topics=len(frozen.entry_prob_), language=model.language, rule=rule)
+        segmenter._options({})
+        segmenter._model = model
+        return segmenter
+
+    def fit(
+        self,
+        texts: Iterable[str | Document],
+        boundaries: Boundaries | None = None,
+        *,
+        checkpoint: PathLike | None = None,
+        client: Any = None,
+    ) -> Self:
+        """Learn a collection's words and topics and, where they are given, its boundaries.
+
+        Parameters
+        ----------
+        texts : iterable of str or Document
+            Read once. Only labelled texts stay in memory; a large collection goes to a temporary file.
+        boundaries : iterable of (list of int or None), optional
+            For each text, the character offsets at which a new segment starts, or ``None`` if it has no labels.
+        checkpoint : path, optional
+            Where to keep the topic model's progress. The same call resumes from it.
+        client : dask.distributed.Client, optional
+            Train the topic model on this cluster.
+        """
+        check_many(texts)
+        options = self._options({})
+        thread_count(self.n_jobs)
+        if options.method != "maxent" and (self.features is not None or self.wordnet is not None):
+            raise ValueError(f"features and wordnet belong to method='maxent', not {self.method!r}.")
+        recipe = Recipe(
+            method=options.method,
+            n_topics=whole_number("n_topics", self.n_topics),
+            language=options.language,
+            init=one_of("init", self.init, ("gap", "nmf", "random")),
+            features=check_features(self.features),
+            needs_labels=self.features is not None,
+            lemmas=bool(self.lemmas),
+            window=None if self.window is None else whole_number("window", self.window),
+            wordnet=self.wordnet,
+            random_state=self.random_state,
+            n_jobs=self.n_jobs,
+        )
+        self._model = fit(recipe, texts, boundaries, checkpoint=checkpoint, client=client)
+        return self
+
+    def segment(
+        self,
+        text: str | Document,
+        *,
+        method: str | None = None,
+        language: str | None = None,
+        n_segments: int | None = None,
+        granularity: float = 1.0,
+        max_size: int | None = None,
+        min_size: int | None = None,
+        overlap: int = 0,
+        length: Callable[[str], int] = len,
+        rule: str | None = None,
+        threshold: float | None = None,
+    ) -> Segmentation:
+        """Cut one text into labelled segments. An empty text has none.
+
+        Parameters
+        ----------
+        text : str or Document
+        method, language, rule, threshold : optional
+            In place of the segmenter's own, for this call.
+        n_segments : int, optional
+            An exact count. A text with too few places to cut gives one segment for each sentence, and a count that
+            the size limits rule out raises ``ValueError``. By default the count is found, and may be one.
+        granularity : float
+            Roughly multiplies the number of cuts found: 2 is finer and 0.5 coarser.
+        max_size : int, optional
+            A hard limit on each segment's size, overlap included.
+        min_size : int, optional
+            The least size, wherever ``max_size`` and the text allow it.
+        overlap : int
+            How far each segment may reach back into the one before.
+        length : callable
+            Measures a string, in the units of the three sizes; by default in characters.
+        """
+        given = Given(
+            method=method,
+            language=language,
+            n_segments=n_segments,
+            granularity=granularity,
+            max_size=max_size,
+            min_size=min_size,
+            overlap=overlap,
+            length=length,
+            rule=rule,
+            threshold=threshold,
+        )
+        options = self._options(given)
+        return pipeline.run(self._ready(options), as_document(text), options)
+
+    def segment_many(
+        self,
+        texts: Iterable[str | Document],
+        *,
+        n_jobs: int | None = None,
+        client: Any = None,
+        **options: Unpack[Given],
+    ) -> Iterator[Segmentation]:
+        """Yield each text's segments in order, reading only a few texts ahead. The options are those of ``segment``.
+
+        The work runs on ``n_jobs`` threads (by default the segmenter's), or on a Dask cluster's ``client``.
+        """
+        check_many(texts)
+        checked = self._options(options)
+        n_threads = thread_count(self.n_jobs if n_jobs is None else n_jobs)
+        model, documents = self._ready(checked), map(as_document, texts)
+        if client is not None:
+            return pipeline.run_on_cluster(model, documents, checked, client)
+        return map_in_order(partial(pipeline.run, model, options=checked), documents, n_threads)
+
+    def top_words(self, n_words: int = 10) -> list[list[str]]:
+        """Return each topic's likeliest words. ``Segment.topic`` indexes the result."""
+        return self._current().topics.hmm.top_words(n_words)
+
+    def weights(self) -> dict[str, float]:
+        """Return the maximum-entropy model's weights by name: what one unit of each feature adds to the log-odds."""
+        return self._current().required_maxent().named_weights()
+
+    def save(self, path: PathLike) -> None:
+        """Write a file that ``fhmm.load`` opens, in this and every later version. A failure leaves ``path`` as it was."""
+        self._options({})
+        storage.save(path, self._current(), {name: getattr(self, name) for name in SAVED})
+
+    def _current(self) -> Model:
+        if self._model is None and self.features is not None:
+            raise NotFittedError("A Segmenter with its own choice of features must be fitted first.")
+        return self._model or storage.bundled()
+
+    def _ready(self, options: Options) -> Model:
+        model = self._current()
+        if options.method == "maxent":
+            model.required_maxent()
+        if options.method == "word-frequency" and self.window not in (None, model.word_frequency.window):
+            state = model.word_frequency.get_state() | {"window": self.window}
+            return Model(**vars(model) | {"word_frequency": WordFrequency.from_state(state)})
+        return model
+
+    def _options(self, given: Given) -> Options:
+        if unknown := given.keys() - Given.__annotations__.keys():
+            raise TypeError(f"segment has no option {min(unknown)!r}; it has {', '.join(Given.__annotations__)}.")
+        own: dict[str, Any] = {name: getattr(self, name) for name in ("method", "language", "rule", "threshold")}
+        chosen = {name: value for name, value in given.items() if value is not None}
+        if chosen.get("method", self.method) != self.method:
+            own["rule"] = "decoder"
+        options = Options(**own | chosen)
+        if "threshold" in chosen and options.method != "word-frequency":
+            raise ValueError("threshold belongs to method='word-frequency'; for the others, use granularity.")
+        return options

@@ -1,0 +1,114 @@
+"""A model's file, and the one that comes with the package."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+
+from fhmm import _archive
+from fhmm._archive import PathLike, State, stored_array
+from fhmm._checks import real_number
+from fhmm._errors import FormatError
+from fhmm._hmm.model import ForgetfulHMM
+from fhmm._maxent.context import ContextNetwork
+from fhmm._segmenter.clues import PLAIN, shared_clues
+from fhmm._segmenter.maxent import MaxEnt
+from fhmm._segmenter.model import Model
+from fhmm.evidence._base import Evidence
+from fhmm.evidence._lexicon import Lexicon
+from fhmm.evidence._tagger import Tagger, UsesTagger
+from fhmm.evidence._topics import Topics
+from fhmm.evidence._word_frequency import WordFrequency
+from fhmm.evidence._wording import Wording
+
+KIND, VERSION = "model", 1
+BUNDLED_PATH = Path(__file__).parent.parent / "_bundled" / "english.fhmm"
+_loading = Lock()
+
+
+class _Bundled(Model):
+    """Every installation has this model, so it pickles as a name."""
+
+    def __reduce__(self) -> tuple[Callable[[], Model], tuple[()]]:
+        return bundled, ()
+
+
+def save(path: PathLike, model: Model, settings: State) -> None:
+    """Write the model, with the settings of the segmenter that holds it."""
+    state = {
+        "settings": settings,
+        "hmm": model.topics.hmm._state(),
+        "lexicon": model.lexicon._state(),
+        "word_frequency": model.word_frequency.get_state(),
+        "wording": None if model.wording is None else model.wording.get_state(),
+        "maxent": None if model.maxent is None else _maxent_state(model.maxent, model),
+    }
+    _archive.save(path, KIND, VERSION, state)
+
+
+def from_state(state: State, path: PathLike, own_classes: dict[str, type[Evidence]]) -> Model:
+    """Rebuild what ``save`` wrote, given the classes of any clues of the user's own."""
+    model = Model(
+        Topics(ForgetfulHMM._from_state(state["hmm"])),
+        Lexicon._from_state(state["lexicon"]),
+        WordFrequency.from_state(state["word_frequency"]),
+        None if state["wording"] is None else Wording.from_state(state["wording"]),
+    )
+    if model.topics.hmm.vocabulary_ is None:
+        raise ValueError("the model has no vocabulary")
+    if state["maxent"] is None:
+        return model
+    return replace(model, maxent=_maxent_from_state(state["maxent"], model, own_classes, path))
+
+
+def bundled() -> Model:
+    """Return the model that comes with the package, read once."""
+    with _loading:
+        return _read_bundled()
+
+
+@cache
+def _read_bundled() -> Model:
+    with _archive.opened(BUNDLED_PATH, KIND, VERSION) as state:
+        return _Bundled(**vars(from_state(state, BUNDLED_PATH, {})))
+
+
+def _maxent_state(maxent: MaxEnt, model: Model) -> State:
+    """Clues share the model's parts and one name tagger, so each of those is stored once."""
+    shared, tagger, clues = shared_clues(model), None, []
+    for clue in maxent.clues:
+        own = type(clue) is not PLAIN.get(clue.name) and type(clue) is not type(shared.get(clue.name))
+        if isinstance(clue, UsesTagger) and clue._tagger is not None:
+            tagger, clue = clue._tagger._state(), clue._with_tagger(None)
+        clues.append({"name": clue.name, "own": own, "state": clue.get_state() if own or clue.name in PLAIN else None})
+    return {
+        "clues": clues,
+        "tagger": tagger,
+        "network": None if maxent.network is None else maxent.network._state(),
+        "weights": maxent.weights,
+        "network_weight": maxent.network_weight,
+        "intercept": maxent.intercept,
+    }
+
+
+def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[Evidence]], path: PathLike) -> MaxEnt:
+    shared, clues = shared_clues(model), []
+    tagger = None if state["tagger"] is None else Tagger._from_state(state["tagger"])
+    for stored in state["clues"]:
+        name = stored["name"]
+        if stored["own"] and name not in own_classes:
+            raise FormatError(
+                f"{path} uses the clue {name!r}, and files hold no code. Pass its class: fhmm.load(path, evidence=[...])."
+            )
+        classes = own_classes if stored["own"] else PLAIN
+        clue = classes[name].from_state(stored["state"]) if name in classes else shared[name]
+        clues.append(clue._with_tagger(tagger) if isinstance(clue, UsesTagger) else clue)
+    n_features = sum(len(clue.feature_names) for clue in clues)
+    network = None if state["network"] is None else ContextNetwork._from_state(state["network"])
+    if network is not None and network.n_features > n_features:
+        raise ValueError("the network needs more features than the clues give")
+    numbers = (real_number(name, state[name]) for name in ("network_weight", "intercept"))
+    return MaxEnt(tuple(clues), network, stored_array(state, "weights", np.float64, (n_features,)), *numbers)

@@ -1,0 +1,97 @@
+"""Clue and method: the forgetful HMM changes topic at a gap."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._hmm.model import ForgetfulHMM
+from fhmm._hmm.run import make_run
+from fhmm._hmm.smoothing import Summary, posteriors, summarise
+from fhmm._text.layout import PARAGRAPH_GAP
+from fhmm.evidence import _windows
+from fhmm.evidence._base import Evidence, bounded_logit
+from fhmm.evidence._reading import Reading
+
+# The paper's light smoothing and short passages cut at nearly every telling word. These suit segmenting instead.
+BACKGROUND_WEIGHT, PASSAGE_LENGTH = 0.9, 400
+PARAGRAPH_FACTOR = 4
+# Below this, float32 could not tell an exit from none.
+_LEAST_EXIT = 1e-6
+
+Words = NDArray[np.int64]
+# Some words, and the chance of forgetting the topic just before each. Before all others it is zero.
+Exits = tuple[Words, NDArray[np.float64]]
+
+
+class Topics(Evidence):
+    """Runs the HMM with exits only where the text may be cut."""
+
+    name = "topics"
+    feature_names = ("change", "log-odds", "known words", *(f"mixtures {window}" for window in _windows.NAMES))
+
+    def __init__(self, hmm: ForgetfulHMM) -> None:
+        self.hmm = hmm
+        self._rate = float(hmm.entry_prob_ @ hmm.exit_prob_)
+
+    @cached_property
+    def labels(self) -> list[list[str]]:
+        return self.hmm.top_words(10)
+
+    def probabilities(self, reading: Reading) -> NDArray[np.float32]:
+        """Return the chance that the topic changes at each gap."""
+        return self._at_gaps(reading)[0]
+
+    def features(self, reading: Reading) -> NDArray[np.float32]:
+        out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
+        if len(out) and reading.vocabulary_ids.max(initial=-1) >= 0:
+            changes, sums = self._at_gaps(reading)
+            out[:, 0], out[:, 1], out[:, 2] = changes, bounded_logit(changes), 1 - reading._unknown_share
+            _windows.vector_cosines(reading, np.sqrt(sums), out[:, 3:])
+        return out
+
+    def of_spans(self, reading: Reading, exits: Exits, first_words: Words) -> NDArray[np.intp]:
+        """Return the main topic of each span of words."""
+        return self._summary(reading, exits, first_words)[0].sums.argmax(1)
+
+    def word_mixtures(self, reading: Reading, exits: Exits | None) -> NDArray[np.float32]:
+        """Return (n_words, n_topics). Without ``exits``, the HMM uses its own, between any two words."""
+        chances = None if exits is None else _at_every_word(exits, len(reading.forms))
+        chain = self.hmm._chain
+        return posteriors(chain, make_run(chain, _ids(reading), reading.gap_kinds, exit_prob=chances))
+
+    def likeliest(self, reading: Reading, gaps: Words) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Under the HMM's own exits: the likeliest topic between each two gaps, and the chance of a change at each."""
+        chain = self.hmm._chain
+        edges = np.concatenate([[0], gaps, [len(reading.forms)]])
+        summary = summarise(chain, make_run(chain, _ids(reading), reading.gap_kinds), edges)
+        return summary.sums.argmax(1), summary.change[gaps].astype(float).clip(0, 1)
+
+    def _at_gaps(self, reading: Reading) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Each gap stands for the word gaps of the unit before it, so passages keep their mean length."""
+        edges = reading._edges
+        shares = np.where(reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP, PARAGRAPH_FACTOR, 1.0)
+        chances = -np.expm1(shares * (-self._rate * edges[-1] / (shares.sum() + 1)))
+        summary, starts = self._summary(reading, (reading.gaps, chances), edges[:-1])
+        return summary.change[starts[1:]].clip(0, 1), summary.sums
+
+    def _summary(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Summary, Words]:
+        """Smooth over the words that matter: those with evidence or an exit. Also say where each span starts in them."""
+        ids, chances = _ids(reading), _at_every_word(exits, len(reading.forms))
+        kept = np.flatnonzero((ids >= 0) | (chances > 0))
+        starts = kept.searchsorted(first_words)
+        chain = self.hmm._chain
+        return summarise(
+            chain, make_run(chain, ids[kept], exit_prob=chances[kept]), np.append(starts, len(kept))
+        ), starts
+
+
+def _ids(reading: Reading) -> NDArray[np.int32]:
+    return np.append(reading.vocabulary_ids, np.int32(-1))[reading.terms]
+
+
+def _at_every_word(exits: Exits, n_words: int) -> NDArray[np.float32]:
+    chances = np.zeros(n_words, np.float32)
+    chances[exits[0]] = np.maximum(exits[1], _LEAST_EXIT)
+    chances[:1] = 1
+    return chances

@@ -1,0 +1,1 @@
+"""Rebuild the bundled model from public corpora: ``python -m training``."""

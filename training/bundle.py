@@ -1,0 +1,192 @@
+"""Put the bundled model together."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+import fhmm
+from fhmm._maxent.context import with_relative
+from fhmm._segmenter import labels, word_statistics
+from fhmm._segmenter.clues import shared_clues
+from fhmm._segmenter.maxent import MaxEnt, gather
+from fhmm._segmenter.model import Model, as_foreign
+from fhmm._text.analyzer import Analyzer
+from fhmm.evidence import Cues, Evidence, Reading
+from fhmm.evidence._base import Example
+from fhmm.evidence._bigrams import Bigrams
+from fhmm.evidence._entities import Entities
+from fhmm.evidence._first_uses import FirstUses
+from fhmm.evidence._prepare import read
+from fhmm.evidence._pronouns import Pronouns
+from fhmm.evidence._structure import Structure
+from fhmm.evidence._synonyms import Synonyms
+from fhmm.evidence._tagger import Tagger
+from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
+from fhmm.evidence._word_frequency import DEFAULT_WINDOW
+from fhmm.evidence._wording import N_PLACES, Wording
+from training import network, words
+from training.disguises import disguise
+from training.shapes import Shapes
+from training.sources import Text
+
+N_TOPICS = 128
+N_WORDING_WORDS, N_PLACED_WORDS = 5000, 1000
+# No corpus here has times, so this weight is set, not learned: a three-second pause about triples the odds.
+PAUSE_WEIGHT = 0.8
+
+# The training mix: the kind of text, the corpus it needs, how many are drawn, and what each of its gaps weighs.
+MIX = [
+    ("article", "wikischools", 2600, 0.7),
+    ("article", "kyoto-en", 1200, 0.7),
+    ("one_topic", None, 1200, 1),
+    ("excerpts", None, 2500, 0.8),
+    ("stories", None, 2500, 0.7),
+    ("meeting", "qmsum-ami", 200, 1),
+    ("meeting", "qmsum-icsi", 45, 0.7),
+    ("meeting", "qmsum-committee", 50, 1),
+    ("talk", "qmsum-ami", 100, 1),
+    ("talk", "qmsum-icsi", 45, 1),
+    ("talk", "qmsum-committee", 25, 1),
+    ("chat", "tiage", 450, 1),
+    ("conversations", None, 1200, 1),
+    ("article", "kyoto-ja", 700, 0.7),
+]
+
+
+def unlabelled_model(sources: Collection[str], rng: np.random.Generator) -> Model:
+    """Learn all that needs no boundaries. The wording tables are still empty."""
+    sections = words.english_sections(sources)
+    corpus = fhmm.Corpus.from_texts(words.passages(sections, 250), min_documents=4, max_terms=words.N_TERMS)
+    short = fhmm.Corpus.from_texts(words.passages(sections, 80), vocabulary=corpus.vocabulary)
+    common, openings = words.common_words(sources, N_WORDING_WORDS)
+    empty = np.zeros((len(common), 1), np.int8), np.zeros((N_PLACES, N_PLACED_WORDS, 1), np.int8)
+    return Model(
+        topics(corpus),
+        words.fit_lexicon(short, rng),
+        word_statistics.word_frequency(corpus, DEFAULT_WINDOW),
+        Wording(common, *empty, 0.0, openings),
+    )
+
+
+def topics(corpus: fhmm.Corpus) -> Topics:
+    """Fit GaP, and round its emissions so that they pack small."""
+    fitted = fhmm.ForgetfulHMM(N_TOPICS, max_iter=0, passage_length=PASSAGE_LENGTH, n_jobs=-1).fit(corpus)
+    background = corpus.vocabulary.counts / corpus.vocabulary.counts.sum()
+    emission = 2 ** (np.round(2 * np.log2(fitted.emission_.astype(float) + 1e-30)) / 2)
+    emission[emission < 0.3 * background] = 0  # beside the background, so little makes no difference
+    emission /= emission.sum(1, keepdims=True)
+    hmm = fhmm.ForgetfulHMM.from_parameters(
+        emission.astype(np.float32),
+        fitted.entry_prob_,
+        fitted.exit_prob_,
+        corpus.vocabulary,
+        gap_factors=(1, 2, 4),
+        background_weight=BACKGROUND_WEIGHT,
+        background=background,
+    )
+    return Topics(hmm)
+
+
+def examples(
+    model: Model, sources: Collection[str], rng: np.random.Generator, share: float = 1
+) -> Iterator[tuple[Example, float]]:
+    """Yield the training mix, each text in some disguise and with the weight of its gaps."""
+    shapes = Shapes(
+        sources, "train", partial(words.neighbours, vocabulary=model.vocabulary, lexicon=model.lexicon), rng
+    )
+    assert model.wording is not None
+    # What English looks like to a model that does not know it: as with a stemmer and stop list, and as with neither.
+    strangers = [model.vocabulary._analyzer] * 3 + [Analyzer(stem=False, stop_words=())]
+    for kind, source, count, weight in MIX:
+        if source is not None and source not in sources:
+            continue
+        draw: Callable[[], Text] = (
+            getattr(shapes, kind) if source in (None, "tiage") else partial(getattr(shapes, kind), source)
+        )
+        for _ in range(round(count * share)):
+            if not (text := draw()):
+                continue
+            document, boundaries = disguise(text, rng, plain=source == "kyoto-ja" and rng.random() < 0.6)
+            if source == "kyoto-ja":
+                reading = model.read(document, "ja")
+            elif rng.random() < 0.1:
+                reading = as_foreign(read(document, strangers[rng.integers(len(strangers))]))
+            else:
+                reading = model.for_clues(model.read(document))
+            yield from ((example, weight) for example in labels.examples(reading, boundaries))
+
+
+def fixed_clues(model: Model, tagger: Tagger, wordnet: Path) -> list[Evidence]:
+    """Return every clue but the wording, which is learned with the network."""
+    shared = shared_clues(model)
+    return [
+        *(shared[name] for name in ("topics", "cohesion", "similarity", "word-frequency")),
+        Bigrams(),
+        Entities(tagger),
+        Synonyms.from_wordnet(wordnet, model.vocabulary._analyzer),
+        FirstUses(),
+        Pronouns(),
+        Structure(),
+        Cues(n_induced=0)._with_tagger(tagger),
+    ]
+
+
+def relative_columns(clues: list[Evidence]) -> np.ndarray:
+    """The graded measures of likeness, whose usual level differs from one text to the next."""
+    return np.flatnonzero(
+        [
+            (clue.name in ("similarity", "topics") and "|" in feature)
+            or (clue.name == "cohesion" and feature.startswith("log-odds"))
+            or clue.name in ("bigrams", "entities", "synonyms", "first-uses")
+            or (clue.name == "structure" and feature.startswith("length"))
+            for clue in clues
+            for feature in clue.feature_names
+        ]
+    )
+
+
+def wording_matrix(wording: Wording, reading: Reading) -> sparse.csr_array:
+    """Return what each unit takes from each row of the stacked wording tables, as ``Wording.features`` sums them."""
+    rows, lengths = wording.rows(reading), np.diff(reading._edges)
+    units = np.repeat(np.arange(len(lengths)), lengths)
+    placed = wording.placed_rows(reading, rows)
+    first_rows = len(wording.words) + wording.placed.shape[1] * np.arange(N_PLACES)[:, None]
+    columns = np.concatenate([rows[reading.forms], np.where(placed >= 0, placed + first_rows, -1).ravel()])
+    values = np.concatenate([lengths[units] ** -0.5, np.ones(placed.size)]).astype(np.float32)
+    units = np.concatenate([units, np.tile(np.arange(len(lengths)), N_PLACES)])
+    known = columns >= 0
+    shape = len(lengths), len(wording.words) + N_PLACES * wording.placed.shape[1]
+    return sparse.csr_array(
+        (values[known], (units[known].astype(np.int32), columns[known].astype(np.int32))), shape=shape
+    )
+
+
+def cases(model: Model, clues: list[Evidence], drawn: Iterator[tuple[Example, float]]) -> list[network.Case]:
+    assert model.wording is not None
+    relative = relative_columns(clues)
+    return [
+        network.Case(
+            with_relative(gather(clues, reading), relative), wording_matrix(model.wording, reading), marks, weight
+        )
+        for (reading, marks), weight in drawn
+    ]
+
+
+def with_maxent(
+    model: Model, clues: list[Evidence], ready: list[network.Case], settings: network.Settings, rng: np.random.Generator
+) -> Model:
+    """Fit the network, and return the finished model."""
+    assert model.wording is not None
+    fitted, table = network.fit(ready, relative_columns(clues), settings, rng)
+    step = float(np.abs(table).max() / 127)
+    anywhere, placed = np.split((table / step).round().astype(np.int8), [len(model.wording.words)])
+    wording = Wording(
+        model.wording.words, anywhere, placed.reshape(N_PLACES, -1, table.shape[1]), step, model.wording.openings
+    )
+    names = [(clue.name, feature) for clue in [*clues, wording] for feature in clue.feature_names]
+    weights = np.array([PAUSE_WEIGHT * (name == ("structure", "pause")) for name in names])
+    return replace(model, wording=wording, maxent=MaxEnt((*clues, wording), fitted, weights, 1.0, 0.0))
