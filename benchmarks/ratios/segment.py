@@ -35,7 +35,7 @@ def _against(peer: "Peer", must: float) -> Row:
         our_seconds=best_time(lambda: [[part.keywords for part in fhmm.segment(text)] for text in texts], repeat=5),
         must=must,
         amount=(sum(len(text.split()) for text in texts), "words"),
-        note=f"{len(texts)} {name} documents; the peer is given the sentences, fhmm finds them; models are loaded",
+        note=f"{len(texts)} {name} documents; the peer is given the sentences, fhmm finds them; both are warm",
     )
 
 
