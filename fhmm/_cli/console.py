@@ -23,6 +23,7 @@ _FLAGS = {
     "random_state": "--seed",
 }
 _ARGUMENT = re.compile(rf"(?<![\w/\\.'-])({'|'.join(_FLAGS)})(?:=|(?![\w/\\'-]|\.\w))")
+_CHOICE = re.compile(r"\b(method|rule|init|language)='([\w-]+)'")
 _FOR_PYTHON = re.compile(r" \(\w+= in Python\)")
 
 _lock = threading.RLock()
@@ -49,7 +50,7 @@ def describe(problem: BaseException) -> str:
         return "There is not enough memory. Try fewer --jobs or --topics, or split the input."
     if isinstance(problem, OSError) and problem.strerror:
         return f"{problem.filename}: {problem.strerror}." if problem.filename is not None else f"{problem.strerror}."
-    message = _FOR_PYTHON.sub("", str(problem))
+    message = _CHOICE.sub(r"--\1 \2", _FOR_PYTHON.sub("", str(problem)))
     return _ARGUMENT.sub(lambda found: _FLAGS[found[1]] + " " * found[0].endswith("="), message)
 
 

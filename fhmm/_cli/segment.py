@@ -44,9 +44,11 @@ _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html"
 @click.option(
     "--rule",
     type=click.Choice(["decoder", "paper"], case_sensitive=False),
-    help="Choose cuts with the decoder, or as the method's paper does.",
+    help="With --method topic, 'paper' cuts wherever the likeliest topic changes.",
 )
-@click.option("--threshold", type=float, metavar="X", help="The word-frequency method's threshold.")
+@click.option(
+    "--threshold", type=float, metavar="X", help="With --method word-frequency, the log-odds that a cut must pass."
+)
 @options.reading
 @options.jobs
 @options.scheduler
@@ -84,7 +86,8 @@ def segment(
     segmenter.segment("", **settings)
 
     with options.cluster(scheduler) as client:
-        results = _writable(batch.segmented(segmenter, n_jobs=jobs, client=client, **settings), format_name, batch)
+        results = batch.segmented(segmenter, n_jobs=jobs, client=client, **settings)
+        results = _noting_unknown_words(_writable(results, format_name, batch), "language" in settings)
         first = next(results, None)
         if first is None:
             batch.finish()  # nothing could be read, so an earlier output file stays as it is
@@ -94,24 +97,31 @@ def segment(
 
 
 def _writable(results: Iterable["Segmentation"], format_name: str, batch: Batch) -> Iterator["Segmentation"]:
-    """Leave out the results that the format cannot show, and point out those that the model knows little about."""
+    """Leave out the results that the format cannot show."""
     from fhmm._render.formats import check
 
-    n_foreign = 0
     for result in results:
         try:
             check(result, format_name)
         except ValueError as error:
             batch.fail(error, result.source)
-            continue
+        else:
+            yield result
+
+
+def _noting_unknown_words(results: Iterable["Segmentation"], has_language: bool) -> Iterator["Segmentation"]:
+    """Point out the first document that the model knows little about, and at the end how many there were."""
+    advice = "'fhmm train' learns topics from your own text."
+    if not has_language:
+        advice = f"If it is in another language, give --language. {advice}"
+    n_foreign = 0
+    for result in results:
         # In a line or two, a few names are enough to make most words unknown.
         if result.unknown_share > 0.5 and len(result.text) > 200:
             n_foreign += 1
             if n_foreign == 1:
-                console.note(
-                    f"{result.source}: {result.unknown_share:.0%} of the words are unknown to the model, so its topics "
-                    "say little. Give --language if it is not the model's, or train a model with 'fhmm train'."
-                )
+                share = f"{result.unknown_share:.0%} of the words are unknown to the model"
+                console.note(f"{result.source}: {share}, so the topics say little. {advice}")
         yield result
     if n_foreign > 1:
         console.note(f"Most words were unknown to the model in {n_foreign:,} documents in all.")

@@ -31,9 +31,9 @@ def _names(context: click.Context, parameter: click.Parameter, value: str | None
 @click.option("--language", metavar="CODE", help="The language of the text, such as pt.  [default: en]")
 @click.option("--gold", is_flag=True, help="The files mark true boundaries, as for 'fhmm evaluate': learn from them.")
 @click.option("--paragraphs", is_flag=True, help="With --gold, let the model see the paragraph breaks too.")
-@click.option("--features", metavar="A,B,...", callback=_names, help="The clues that maxent weighs.  [default: all]")
+@click.option("--features", metavar="A,B,...", callback=_names, help="With --gold, the clues that maxent weighs.")
 @click.option("--lemmas", is_flag=True, help="Count dictionary forms, not stems. Needs fhmm[lemmas].")
-@click.option("--wordnet", metavar="FOLDER", help="WordNet's database, for the synonyms clue.")
+@click.option("--wordnet", metavar="FOLDER", help="A WordNet database, in place of the bundled synonyms.")
 @click.option("--seed", "random_state", type=options.Count(0), metavar="N", help="The random seed.  [default: 0]")
 @click.option("--checkpoint", metavar="PATH", help="Keep progress here; the same command resumes from it.")
 @options.reading
@@ -60,8 +60,8 @@ def train(
       fhmm train --gold meetings.jsonl -o meetings.fhmm
     """
     batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
-    if paragraphs and not gold:
-        raise click.UsageError("--paragraphs goes with --gold; other input always shows its paragraphs.")
+    if not gold and (paragraphs or given["features"] is not None):
+        raise click.UsageError("--paragraphs and --features are for learning from true boundaries, with --gold.")
     output.check_writable(path, sources)
     if path == "-" or output.is_device(path):
         raise click.UsageError("A model is saved to an ordinary file: give -o a name such as news.fhmm.")
