@@ -75,7 +75,7 @@ def segment(
     """
     from fhmm._render.formats import render
 
-    path = None if path == "-" else path
+    path = None if path in ("-", "/dev/stdout") else path
     format_name = format_name or _EXTENSIONS.get(Path(path or "").suffix.lower(), "text")
     batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     settings = {name: value for name, value in given.items() if value is not None}
