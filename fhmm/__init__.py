@@ -13,6 +13,8 @@ if _TYPE_CHECKING:
     from fhmm._errors import FormatError as FormatError
     from fhmm._errors import LimitError as LimitError
     from fhmm._errors import NotFittedError as NotFittedError
+    from fhmm._factor.gap import GaP as GaP
+    from fhmm._factor.nmf import NMF as NMF
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
     from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
@@ -29,7 +31,9 @@ _HOMES = {
     "Document": "fhmm._document",
     "ForgetfulHMM": "fhmm._hmm.model",
     "FormatError": "fhmm._errors",
+    "GaP": "fhmm._factor.gap",
     "LimitError": "fhmm._errors",
+    "NMF": "fhmm._factor.nmf",
     "NotFittedError": "fhmm._errors",
     "Vocabulary": "fhmm._corpus.vocabulary",
     "read": "fhmm._formats.read",

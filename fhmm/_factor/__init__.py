@@ -1,0 +1,1 @@
+"""The factor models, GaP and NMF."""

@@ -1,0 +1,113 @@
+"""What GaP and NMF share as estimators."""
+
+from collections.abc import Callable, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._archive import PathLike
+from fhmm._checks import real_number, whole_number
+from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._estimator import Estimator
+from fhmm._factor.counts import Counts, Floats
+from fhmm._factor.documents import Documents, documents_of
+from fhmm._training.checkpoint import Checkpoint
+from fhmm._training.limits import check_table_size
+from fhmm._training.threads import Threads
+
+_COPIED_AT_ONCE = 1 << 16
+
+
+class FactorModel(Estimator):
+    """A scikit-learn transformer from documents x words to documents x topics."""
+
+    n_components: int
+    max_iter: int
+    tol: float
+    random_state: Any
+    n_jobs: int | None
+
+    components_: NDArray[np.floating]
+    vocabulary_: Vocabulary | None
+    n_features_in_: int
+    n_iter_: int
+
+    _LARGEST_VALUE: float
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return a name for each topic, such as ``"gap0"`` or ``"nmf0"``. ``input_features`` is ignored."""
+        self._require_fit("components_")
+        return np.array([f"{type(self).__name__.lower()}{topic}" for topic in range(len(self.components_))], object)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=False),
+            transformer_tags=TransformerTags(preserves_dtype=["float64", "float32"]),
+            input_tags=InputTags(sparse=True, positive_only=True),
+        )
+
+    def _limits(self) -> dict[str, Any]:
+        return {"max_iter": whole_number("max_iter", self.max_iter), "tol": real_number("tol", self.tol, minimum=0)}
+
+    def _training_documents(self, given: Any) -> tuple[Documents, int]:
+        """Return the checked data and number of topics."""
+        n_topics = whole_number("n_components", self.n_components)
+        documents = documents_of(given, self._LARGEST_VALUE)
+        check_table_size(n_topics, documents.n_words)
+        documents.require_evidence()
+        return documents, n_topics
+
+    def _new_documents(self, given: Any) -> Documents:
+        """Return the checked data, if it has the words that the model was fitted on."""
+        self._require_fit("components_")
+        documents = documents_of(given, self._LARGEST_VALUE)
+        if self.vocabulary_ is not None and documents.vocabulary not in (None, self.vocabulary_):
+            raise ValueError(
+                "The corpus has another vocabulary than the model. Build it with vocabulary=model.vocabulary_."
+            )
+        if documents.n_words != self.components_.shape[1]:
+            raise ValueError(
+                f"X has {documents.n_words} features, but {type(self).__name__} is expecting "
+                f"{self.components_.shape[1]} features as input. Count words with the training vocabulary."
+            )
+        return documents
+
+    def _checkpoint(self, path: PathLike | None, data: list[NDArray[Any]]) -> Checkpoint | None:
+        if path is None:
+            return None
+        settings = self.get_params()
+        del settings["n_jobs"]
+        if not isinstance(self.random_state, Integral):
+            settings["random_state"] = None
+        return Checkpoint(path, model=type(self).__name__, settings=settings, data=data)
+
+    def _factors(
+        self, documents: Documents, shards: Sequence[Counts], infer: Callable[[Counts], Floats]
+    ) -> NDArray[np.floating]:
+        """Return (n_documents, n_topics), from a function that gives a shard's padded rows."""
+        factors = np.empty((documents.n_documents, len(self.components_)), documents.dtype)
+
+        def fill(place: int) -> None:
+            factors[documents.runs[place]] = infer(shards[place])[:, : factors.shape[1]]
+
+        with Threads(self.n_jobs) as threads:
+            threads.map(fill, range(len(shards)))
+        return factors
+
+    def _adopt(self, documents: Documents, **fitted: Any) -> None:
+        """Set every result at once, so that an interrupted fit leaves the model as it was."""
+        vars(self).update({"n_features_in_": documents.n_words, "vocabulary_": documents.vocabulary, **fitted})
+
+
+def topic_major(topics: Floats, n_topics: int, dtype: Any) -> NDArray[np.floating]:
+    """Return padded topics (n_words, width) as (n_topics, n_words), transposed in blocks that fit the cache."""
+    components = np.empty((n_topics, len(topics)), dtype)
+    size = max(16, _COPIED_AT_ONCE // n_topics)
+    for first in range(0, len(topics), size):
+        components[:, first : first + size] = topics[first : first + size, :n_topics].T
+    return components

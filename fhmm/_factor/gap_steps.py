@@ -1,0 +1,176 @@
+"""Variational EM for the gamma-Poisson model.
+
+A document's state is its *loads* n, the number of its words that each topic has. Its factors are then distributed
+as Gamma(shape + n, rate 1 + 1 / scale). Without the prior they are n itself, and this is EM for KL-NMF.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from fhmm._factor.counts import Counts, Doubles, Floats
+from fhmm._kernels import gap as kernel
+from fhmm._training.shards import Shards
+from fhmm._training.tables import zero_rows
+from fhmm._training.threads import Threads
+
+# A probability of zero would stay zero for good, and would make a held-out word impossible.
+TOPIC_FLOOR = 1e-18
+SHAPE_RANGE = (1e-4, 1e3)
+LEAST_SCALE = 1e-10
+# Passes over a document in each iteration. The second finds its rows in the cache, and so costs far less.
+TRAINING_PASSES = 2
+INFERENCE_PASSES = 100
+INFERENCE_TOL = 1e-3
+# The special functions for a document cost about as much as this many of its words.
+_DOCUMENT_COST = 16
+_TABLE_BLOCK = 1 << 18
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """``topics`` is (n_words, width), padded; the others are (n_topics,). Without the prior there is no gamma."""
+
+    topics: Floats
+    #: The words that each topic had when it was last estimated.
+    totals: Doubles
+    shape: Doubles | None
+    scale: Doubles | None
+    #: The sum of the logarithms of the topics, for the smoothing term of the objective.
+    log_sum: float = 0.0
+
+
+@dataclass
+class Statistics:
+    """What the E-step adds up. Expected counts are ``ratios`` times the topics."""
+
+    ratios: Floats
+    #: (2, width): the loads n, and digamma(shape + n) - digamma(shape).
+    totals: Doubles
+    objective: float
+    n_documents: int
+
+    def __iadd__(self, other: Self) -> Self:
+        self.ratios += other.ratios
+        self.totals += other.totals
+        self.objective += other.objective
+        self.n_documents += other.n_documents
+        return self
+
+
+def prior_table(parameters: Parameters) -> Floats | None:
+    """Return the prior as the kernel takes it. Padding has shape 1 and no weight."""
+    if parameters.shape is None or parameters.scale is None:
+        return None
+    n_topics = len(parameters.shape)
+    table = zero_rows(4, n_topics)
+    table[0] = 1
+    table[0, :n_topics] = parameters.shape
+    table[1, :n_topics] = parameters.scale / (1 + parameters.scale)
+    shapes = table[0].astype(float)
+    table[2] = list(map(math.lgamma, shapes.tolist()))
+    table[3] = _digamma(shapes)
+    return table
+
+
+def _digamma(x: Doubles) -> Doubles:
+    """SciPy has one, but importing it takes longer than most fits."""
+    shifted = x + 8
+    square = shifted**-2
+    series = np.log(shifted) - 0.5 / shifted - square * (1 / 12 - square * (1 / 120 - square / 252))
+    return series - (1 / (x[:, None] + np.arange(8))).sum(axis=1)
+
+
+def expect(topics: Floats, prior: Floats | None, n_passes: int, counts: Counts, loads: Floats) -> Statistics:
+    """Improve the loads in place, and return their statistics."""
+    n_words, width = topics.shape
+    ratios, totals, scratch = zero_rows(n_words, width), np.zeros((2, width)), zero_rows(2, width)
+    objective = 0.0
+    for offsets, rows in counts.blocks(width * n_passes, width * n_passes * _DOCUMENT_COST):
+        objective += kernel.expect(
+            offsets, counts.words, counts.values, topics, prior, loads[rows], n_passes, 0, ratios, totals, scratch
+        )
+    return Statistics(ratios, totals, objective, counts.n_documents)
+
+
+def infer(parameters: Parameters, prior: Floats | None, counts: Counts) -> Floats:
+    """Return the loads (n_documents, width) of documents that the model has not seen, each on its own."""
+    n_topics, width = len(parameters.totals), parameters.topics.shape[1]
+    loads, scratch = zero_rows(counts.n_documents, n_topics), zero_rows(2, n_topics)
+    loads[:, :n_topics] = np.maximum(counts.row_sums(counts.values) / n_topics, 1)[:, None]
+    model = (counts.words, counts.values, parameters.topics, prior)
+    for offsets, rows in counts.blocks(width * INFERENCE_PASSES, width * INFERENCE_PASSES * _DOCUMENT_COST):
+        kernel.expect(offsets, *model, loads[rows], INFERENCE_PASSES, INFERENCE_TOL, None, None, scratch)
+    return loads
+
+
+def expect_afresh(parameters: Parameters, prior: Floats | None, counts: Counts) -> Statistics:
+    """Return the statistics of documents that have no loads from an earlier iteration."""
+    return expect(parameters.topics, prior, 1, counts, infer(parameters, prior, counts))
+
+
+def mean_factors(parameters: Parameters, loads: Floats) -> Floats:
+    """Turn loads into the means of the factors, in place."""
+    if parameters.shape is not None and parameters.scale is not None:
+        real = loads[:, : len(parameters.shape)]
+        real += parameters.shape.astype(np.float32)
+        real *= (parameters.scale / (1 + parameters.scale)).astype(np.float32)
+    return loads
+
+
+def em_step(smoothing: float, parameters: Parameters, shards: Shards[Counts]) -> tuple[Parameters, float]:
+    """Return the re-estimated parameters, and the objective under the old ones."""
+    statistics = shards.update(partial(expect, parameters.topics, prior_table(parameters), TRAINING_PASSES))
+    objective = statistics.objective + smoothing * parameters.log_sum
+    if parameters.shape is not None and parameters.scale is not None:
+        objective -= statistics.n_documents * float((parameters.shape * np.log1p(parameters.scale)).sum())
+    return maximise(parameters, statistics, smoothing, shards.threads), objective
+
+
+def maximise(
+    parameters: Parameters,
+    statistics: Statistics,
+    smoothing: float,
+    threads: Threads,
+    kept: float = 0.0,
+    n_kept_documents: float = 0.0,
+) -> Parameters:
+    """The M-step, which uses up the statistics. The share ``kept`` of the counts behind the old topics is added."""
+    n_words, n_topics = len(parameters.topics), len(parameters.totals)
+    totals = statistics.totals[0, :n_topics] + kept * parameters.totals
+    gain = 1 / np.maximum(totals + n_words * smoothing, 1e-30)
+    old_sums = parameters.totals + n_words * smoothing
+    terms = zero_rows(4, n_topics)
+    terms[:3, :n_topics] = gain, gain * kept * old_sums, gain * (1 - kept) * smoothing
+    terms[3, :n_topics] = TOPIC_FLOOR
+    topics = np.require(statistics.ratios, requirements="W")
+    parameters = replace(
+        parameters, topics=topics, totals=totals, log_sum=_rescale(parameters.topics, topics, terms, threads)
+    )
+    if parameters.shape is None or parameters.scale is None:
+        return parameters
+    # With the factors summed out, loads are negative binomial. This is Minka's fixed point for its shape, which moves
+    # much further than the usual update of a gamma and still cannot lower the bound; then the exact scale.
+    n_documents = statistics.n_documents + n_kept_documents
+    growth = (statistics.totals[1, :n_topics] / np.log1p(parameters.scale) + n_kept_documents) / n_documents
+    shape = np.clip(parameters.shape * growth, *SHAPE_RANGE)
+    return replace(parameters, shape=shape, scale=np.maximum(totals / n_documents / shape, LEAST_SCALE))
+
+
+def _rescale(topics: Floats, ratios: Floats, terms: Floats, threads: Threads) -> float:
+    size = max(1, _TABLE_BLOCK // topics.shape[1])
+    blocks = [slice(first, first + size) for first in range(0, len(topics), size)]
+    return sum(threads.map(lambda rows: kernel.maximise(topics[rows], ratios[rows], terms), blocks))
+
+
+def first_parameters(topics: Floats, n_topics: int, prior: bool) -> Parameters:
+    """Start with exponential factors: a smaller shape would tie each document to its first, arbitrary topics."""
+    terms = zero_rows(4, n_topics)
+    terms[1, :n_topics], terms[3, :n_topics] = 1, TOPIC_FLOOR
+    floored = zero_rows(len(topics), n_topics)
+    log_sum = _rescale(topics, floored, terms, Threads(None))
+    gamma = np.ones(n_topics) if prior else None
+    return Parameters(floored, np.zeros(n_topics), gamma, gamma, log_sum)

@@ -1,0 +1,24 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def expect(
+    offsets: NDArray[np.int64],
+    words: NDArray[np.int32],
+    counts: NDArray[np.float32],
+    topics: NDArray[np.float32],
+    prior: NDArray[np.float32] | None,
+    loads: NDArray[np.float32],
+    n_passes: int,
+    tol: float,
+    statistics: NDArray[np.float32] | None,
+    totals: NDArray[np.float64] | None,
+    scratch: NDArray[np.float32],
+) -> float: ...
+def maximise(topics: NDArray[np.float32], statistics: NDArray[np.float32], terms: NDArray[np.float32]) -> float: ...
+def log_rates(
+    offsets: NDArray[np.int64],
+    words: NDArray[np.int32],
+    counts: NDArray[np.float32],
+    topics: NDArray[np.float32],
+    mixtures: NDArray[np.float32],
+) -> float: ...
