@@ -29,6 +29,7 @@ class Allowed(NamedTuple):
     penalties: NDArray[np.float64]  # (n_places,) 0 at a scored gap; elsewhere above 1, the most that a cut can earn
     earliest: NDArray[np.int64]  # (n_places + 2,) the first node that may precede each node; never descends
     latest: NDArray[np.int64]  # (n_places + 2,) the last such node; never descends
+    merges: bool = False  # a least size joins topics, so the expected number of cuts is no guide
 
 
 def decode(
@@ -49,7 +50,7 @@ def decode(
     lattice = _lattice(probabilities, allowed)
     path = lattice.best(CUT_COST)
     fewest = 1 + int(LEAST_SHARE * probabilities.sum() + 0.25)
-    if len(path) - 1 < fewest:
+    if len(path) - 1 < fewest and not (allowed and allowed.merges):
         try:
             path = lattice.best_with(fewest)
         except NoPathError as error:  # min_size leaves no room for so many

@@ -121,7 +121,7 @@ class Fitter:
             request.probabilities,
             n_segments=request.n_segments and min(request.n_segments, len(self.nodes) - 1),
             granularity=request.granularity,
-            allowed=Allowed(self.gaps, self.penalties, earliest, latest),
+            allowed=Allowed(self.gaps, self.penalties, earliest, latest, merges=bool(self.limits.least)),
         )
         return np.concatenate([[0], places + 1, self.nodes[-1:]])
 

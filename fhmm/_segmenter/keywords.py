@@ -12,6 +12,7 @@ from fhmm.evidence._reading import Reading
 # What transcribers add, such as {vocalsound} and [upbeat music], by its first character. [This](...) is a link.
 _MARKS = {"{": re.compile(r"\{[\w ]{1,24}\}"), "[": re.compile(r"\[[\w ]{1,24}\](?![(\[\]])")}
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]")
+_KANA = re.compile("[\u3041-\u30ff]")
 _LONGEST_COMPOUND = 12
 _OCCURRENCES_COMPARED = 6
 
@@ -114,7 +115,7 @@ def _usual_spelling(reading: Reading, word: int, label: str, seen_inside: bool) 
 
 def _whole_word(text: str, pair: str, start: int, end: int) -> str:
     """Grow a pair of characters from an unspaced script for as long as its occurrences agree."""
-    places = []
+    places: list[int] = []
     place = text.find(pair, start, end)
     while place >= 0 and len(places) < _OCCURRENCES_COMPARED:
         places.append(place)
@@ -140,5 +141,7 @@ def _whole_word(text: str, pair: str, start: int, end: int) -> str:
     while right - left <= _LONGEST_COMPOUND and continues(left - 1):
         left -= 1
     # A lone occurrence agrees with itself up to the end of its clause, which is a word only if it is short.
-    longest = _LONGEST_COMPOUND if katakana or len(places) > 1 else 4
+    # In Japanese it stops at the next kana, and so at the end of a word.
+    japanese = _KANA.search(text, max(places[0] - _LONGEST_COMPOUND, 0), places[0] + _LONGEST_COMPOUND)
+    longest = _LONGEST_COMPOUND if japanese or len(places) > 1 else 4
     return text[places[0] + left : places[0] + right] if right - left <= longest else pair

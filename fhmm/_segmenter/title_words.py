@@ -24,7 +24,7 @@ _DULL_ANYWHERE = _words("um umm uh uhm uh-huh hmm hm mm mmm mm-hmm mhm ok okay h
 _DULL = {
     "en": _words(
         """ah oh ooh er erm eh huh yeah yep yes nope alright kay gonna wanna gotta kinda sorta dunno cause like
-        please thank thanks hello hi hey bye sorry sure right well wow
+        please thank thanks hello hi hey bye sorry sure right well wow lol haha
         say says said saying tell tells told telling ask asks asked asking talk talks talked talking
         go goes going gone went get gets getting got gotten come comes coming came make makes making made
         take takes taking took taken give gives giving gave given put puts putting let lets keep keeps keeping kept
@@ -38,7 +38,7 @@ _DULL = {
         thing things stuff something anything nothing everything someone anyone everyone somebody anybody everybody
         lot lots bit kind kinds sort sorts way ways much many several various another less least
         good better best great nice fine big little able different certain possible whole next last
-        one ones two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
+        one ones two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
         hundred thousand million billion first second third mr mrs ms dr"""
     ),
     "de": _words("äh ähm ja halt eben eigentlich wirklich sagt sagte gesagt gibt geht macht machen immer schon mehr"),
