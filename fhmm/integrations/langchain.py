@@ -1,0 +1,93 @@
+"""A LangChain text splitter that cuts where the topic changes. It needs ``pip install 'fhmm[langchain]'``."""
+
+import copy
+import os
+from collections.abc import Callable
+from typing import Any
+
+from fhmm.integrations._chunker import Chunker
+
+try:
+    from langchain_core.documents import Document
+    from langchain_text_splitters import TextSplitter
+except ModuleNotFoundError as error:
+    raise ImportError("fhmm.integrations.langchain needs LangChain: pip install 'fhmm[langchain]'.") from error
+
+__all__ = ["TopicTextSplitter"]
+
+
+class TopicTextSplitter(TextSplitter):
+    """Split text at changes of topic, and further wherever a chunk would exceed ``chunk_size``.
+
+    Parameters
+    ----------
+    chunk_size : int
+        A hard limit on each chunk, its overlap included, in the units of ``length_function``.
+    chunk_overlap : int
+        How much of the chunk before is repeated, at most.
+    length_function : callable
+        From a string to its size. ``from_tiktoken_encoder`` and ``from_huggingface_tokenizer`` supply one.
+    add_start_index : bool
+        Put each chunk's exact offset in its metadata, as ``start_index``.
+    strip_whitespace : bool
+        Strip each chunk, and drop those left empty. If false, chunks without overlap join back to the text.
+    add_keywords : bool
+        Put each chunk's keywords in its metadata, as one string under ``keywords``.
+    markdown : bool
+        Read the text as Markdown: keep code and tables whole, and each heading with what follows it.
+    model : path, optional
+        A file from ``Segmenter.save``; by default, the bundled model.
+    min_size, granularity, language
+        As for ``fhmm.segment``.
+    """
+
+    def __init__(
+        self,
+        *,
+        chunk_size: int = 4000,
+        chunk_overlap: int = 0,
+        length_function: Callable[[str], int] = len,
+        add_start_index: bool = False,
+        strip_whitespace: bool = True,
+        add_keywords: bool = False,
+        markdown: bool = False,
+        model: str | os.PathLike[str] | None = None,
+        min_size: int | None = None,
+        granularity: float = 1.0,
+        language: str | None = None,
+    ) -> None:
+        super().__init__(
+            chunk_size=chunk_size,
+            chunk_overlap=chunk_overlap,
+            length_function=length_function,
+            add_start_index=add_start_index,
+            strip_whitespace=strip_whitespace,
+        )
+        self._add_keywords = add_keywords
+        sizes = {"max_size": chunk_size, "min_size": min_size, "overlap": chunk_overlap}
+        self._chunker = Chunker(
+            model=model,
+            markdown=markdown,
+            strip=strip_whitespace,
+            length=length_function,
+            options={**sizes, "granularity": granularity, "language": language},
+        )
+        self._chunker.chunks("")  # a bad option or model fails here, and not in the middle of a pipeline
+
+    def split_text(self, text: str) -> list[str]:
+        """Return the text of each chunk."""
+        return [chunk.text for chunk in self._chunker.chunks(text)]
+
+    def create_documents(self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None) -> list[Document]:
+        """Return a document for each chunk of each text, with a copy of that text's metadata."""
+        # The base class finds offsets by searching, which goes wrong where text repeats.
+        documents = []
+        for index, text in enumerate(texts):
+            for chunk in self._chunker.chunks(text):
+                metadata = copy.deepcopy(metadatas[index]) if metadatas else {}
+                if self._add_start_index:
+                    metadata["start_index"] = chunk.start
+                if self._add_keywords:
+                    metadata["keywords"] = ", ".join(chunk.keywords)
+                documents.append(Document(page_content=chunk.text, metadata=metadata))
+        return documents
