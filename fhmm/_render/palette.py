@@ -27,15 +27,18 @@ class Palette:
     colours: list[str]  # (len(topics) + 1,)
     shares: NDArray[np.float64]  # (len(topics) + 1,) of the whole text
     mixtures: NDArray[np.float32]  # (n_words, len(topics) + 1)
+    first_words: NDArray[np.int64]  # (n_segments + 1,) of each segment, then n_words
 
     def pattern(self, column: int) -> int:
         """Return the pattern that tells a column from earlier ones of the same colour."""
         return column // len(COLOURS) if column < len(self.topics) else 0
 
     def profile(self, n_bins: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Return the first word of at most ``n_bins`` equal stretches, and the mean mixture of each."""
+        """Return the first word of about ``n_bins`` stretches, and the mean mixture of each."""
         n_words = len(self.mixtures)
         firsts = np.linspace(0, n_words, min(n_bins, n_words), endpoint=False).astype(np.int64)
+        if len(self.first_words) <= n_bins:  # a stretch across a cut would blur it
+            firsts = np.union1d(firsts, self.first_words[self.first_words < n_words])
         sums = np.add.reduceat(self.mixtures, firsts, dtype=np.float64)
         return firsts, sums / np.diff(firsts, append=n_words)[:, None]
 
@@ -61,6 +64,7 @@ def palette_of(result: "Segmentation") -> Palette:
         colours=[*(COLOURS[rank % len(COLOURS)] for rank in range(len(topics))), OTHER_COLOUR],
         shares=np.append(shares[topics], max(1 - shares[topics].sum(), 0)),
         mixtures=mixtures,
+        first_words=result.word_spans[:, 0].searchsorted(cut_offsets(result)),
     )
 
 

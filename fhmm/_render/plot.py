@@ -6,7 +6,7 @@ import numpy as np
 
 from fhmm._render.escape import for_terminal
 from fhmm._render.labels import title
-from fhmm._render.palette import cut_offsets, palette_of, strongest_gaps
+from fhmm._render.palette import Palette, palette_of, strongest_gaps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,8 +49,9 @@ def plot(result: "Segmentation", ax: "Axes | None") -> "Axes":
             multialignment="center",
         )
     if len(word_starts):
-        _draw_mixture(result, ax)
-        _draw_segments(result, ax, word_starts.searchsorted(cut_offsets(result)))
+        palette = palette_of(result)
+        _draw_mixture(palette, ax)
+        _draw_segments(result, ax, palette.first_words)
         places = word_starts.searchsorted(result.gap_offsets)
         shown = strongest_gaps(places, result.gap_probabilities, _BINS)
         ax.axhspan(_BAND_BOTTOM, _BAND_BOTTOM + _BAND_HEIGHT, color="#f3f4f6", linewidth=0, zorder=0)
@@ -58,14 +59,10 @@ def plot(result: "Segmentation", ax: "Axes | None") -> "Axes":
     return ax
 
 
-def _draw_mixture(result: "Segmentation", ax: "Axes") -> None:
-    palette = palette_of(result)
+def _draw_mixture(palette: Palette, ax: "Axes") -> None:
     firsts, means = palette.profile(_BINS)
-    n_words = len(palette.mixtures)
-    centres = np.concatenate([[0], (firsts + np.append(firsts[1:], n_words)) / 2, [n_words]])
-    layers = ax.stackplot(
-        centres, np.pad(means, ((1, 1), (0, 0)), mode="edge").T, colors=palette.colours, edgecolor="white", linewidth=0
-    )
+    edges, heights = np.append(firsts, len(palette.mixtures)), np.vstack([means, means[-1]]).T
+    layers = ax.stackplot(edges, heights, step="post", colors=palette.colours, edgecolor="white", linewidth=0)
     for column, layer in enumerate(layers):
         if hatch := _HATCHES[palette.pattern(column)]:
             layer.set_hatch(hatch)

@@ -1,5 +1,6 @@
 """The page's overview: the mixture along the text, above the probability of a boundary at each gap."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,28 +14,35 @@ if TYPE_CHECKING:
 
 _WIDTH, _HEIGHT = 1000, 100
 _MIXTURE_BINS, _GAP_BINS = 250, 300
-# Segments narrower than this get no rule and no link, and those narrower than the second no number.
-_LEAST_WIDTH, _NUMBERED_WIDTH = 5, 24
+_CROWD, _NUMBERED_WIDTH = 60, 24
 
 
 def strip(result: "Segmentation", palette: Palette, anchor: str) -> str:
     """Return the overview; each segment's stretch of it links to ``#anchor-number``."""
     scale = _WIDTH / len(result.text)
-    cuts = [offset * scale for offset in cut_offsets(result)]
-    links = "".join(
-        f'<a href="#{anchor}-{number}" tabindex="-1" title="{number}. {for_label(title(segment, number))}" '
-        f'style="left:{left / 10:.2f}%;width:{(right - left) / 10:.2f}%">'
-        f"{number if right - left >= _NUMBERED_WIDTH else ''}</a>"
-        for number, (segment, left, right) in enumerate(zip(result, cuts, cuts[1:], strict=False), 1)
-        if right - left >= _LEAST_WIDTH
-    )
     frame = f'viewBox="0 0 {_WIDTH} {_HEIGHT}" preserveAspectRatio="none" role="img"'
     return (
         '<div class="strip"><div class="captions"><span>Topic mixture</span><span>Boundary probability</span></div>'
         f'<div class="tracks"><svg class="mixture" {frame} aria-label="Topic mixture along the text">'
         f"{_layers(result, palette, scale)}</svg>"
         f'<svg class="gaps" {frame} aria-label="Probability of a boundary along the text, from 0 to 1">'
-        f"{_bars(result, scale)}</svg>{links}</div></div>"
+        f"{_bars(result, scale)}</svg>{_links(result, scale, anchor)}</div></div>"
+    )
+
+
+def _links(result: "Segmentation", scale: float, anchor: str) -> str:
+    """Link each segment; where they are crowded, link runs of them that are wide enough for a number."""
+    cuts = [offset * scale for offset in cut_offsets(result)]
+    least = _NUMBERED_WIDTH * 2 if len(result) > _CROWD else 0
+    firsts = [0]
+    for index in range(1, len(result)):
+        if cuts[index] - cuts[firsts[-1]] >= least:
+            firsts.append(index)
+    return "".join(
+        f'<a href="#{anchor}-{first + 1}" tabindex="-1" title="{for_label(title(result[first], first + 1))}" '
+        f'style="left:{cuts[first] / _WIDTH:.2%};width:{(cuts[end] - cuts[first]) / _WIDTH:.2%}">'
+        f"{first + 1 if cuts[end] - cuts[first] >= _NUMBERED_WIDTH else ''}</a>"
+        for first, end in pairwise([*firsts, len(result)])
     )
 
 
@@ -43,15 +51,12 @@ def _layers(result: "Segmentation", palette: Palette, scale: float) -> str:
     if not len(palette.mixtures):
         return ""
     firsts, means = palette.profile(_MIXTURE_BINS)
-    edges = result.word_spans[firsts, 0] * scale
-    centres = [0, *((edges + np.append(edges[1:], _WIDTH)) / 2).tolist(), _WIDTH]
-    tops = np.pad(_HEIGHT * (1 - means.cumsum(axis=1)), ((1, 1), (0, 0)), mode="edge").clip(0, _HEIGHT)
+    rights = [*(result.word_spans[firsts[1:], 0] * scale).tolist(), _WIDTH]
+    tops = np.rint(_HEIGHT * (1 - means.cumsum(axis=1).clip(0, 1))).astype(int)
     layers = []
     for column in reversed(range(len(palette.colours))):
-        points = " ".join(f"{x:.0f},{y:.0f}" for x, y in zip(centres, tops[:, column].tolist(), strict=True))
-        layers.append(
-            f'<path class="t{column}" fill="{palette.colours[column]}" d="M0,{_HEIGHT} {points} {_WIDTH},{_HEIGHT}z"/>'
-        )
+        steps = "".join(f"V{top}H{right:.1f}" for top, right in zip(tops[:, column].tolist(), rights, strict=True))
+        layers.append(f'<path class="t{column}" fill="{palette.colours[column]}" d="M0,{_HEIGHT}{steps}V{_HEIGHT}z"/>')
     return "".join(layers)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Shares are rounded to tenths, and neighbouring words that then agree share one element, which keeps long pages light.
 _STEPS = 10
 # How much of the colour lies on the white page.
-_STRENGTH = 0.6
+_STRENGTH = 0.5
 # A word belongs to each topic that has at least this many tenths of it.
 _MEMBER_STEPS = 3
 

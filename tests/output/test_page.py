@@ -101,6 +101,12 @@ def test_a_mixed_word_has_a_blend_and_says_so():
     np.testing.assert_allclose(two, 0.3 * one + 0.7 * three, atol=1)
 
 
+def test_the_strip_of_a_crowded_page_still_links_along_the_whole_text():
+    widths = re.findall(r'style="left:.*?;width:(.*?)%', result_of(["word "] * 1000, n_topics=3).to_html())
+    assert 10 < len(widths) < 30
+    assert sum(map(float, widths)) == pytest.approx(100, abs=0.2)
+
+
 def test_a_text_without_words_is_still_shown():
     assert "?!?" in result_of(["?!?"]).to_html()
 
