@@ -5,7 +5,7 @@ def rank(
     terms: NDArray[np.int32],
     forms: NDArray[np.int32],
     gap_kinds: NDArray[np.uint8],
-    classes: bytes,
+    classes: NDArray[np.uint8],
     class_weights: NDArray[np.float64],
     rarity: NDArray[np.float32],
     starts: NDArray[np.int64],

@@ -68,7 +68,7 @@ def rank(
         _without_marks(reading),
         reading.forms,
         reading.gap_kinds,
-        classify(reading.spellings, reading.language),
+        reading._by_spelling(classify, lambda words: np.frombuffer(classify(words, reading.language), np.uint8)),
         CLASS_WEIGHTS,
         # The root keeps a rare word said twice from beating the subject said ten times.
         np.sqrt(rarity, dtype=np.float32),

@@ -17,11 +17,12 @@ _OWN_WEIGHT = 0.1
 
 
 class Entries(NamedTuple):
-    """One value for each stem of a reading."""
+    """What a lexicon says of each stem of a reading."""
 
     rows: NDArray[np.int32]  # -1 where the lexicon lacks it
     probabilities: NDArray[np.float32]
     rarity: NDArray[np.float32]  # like an inverse document frequency, from 1 to about 10
+    unknown_share: float  # of the reading's content words, not of its stems
 
 
 class Lexicon:
@@ -44,16 +45,16 @@ class Lexicon:
 
     def unknown_share(self, reading: Reading) -> float:
         """Return the share of a reading's content words that are missing here."""
-        terms, _, counts = reading._content
-        return float(counts[self.entries(reading).rows < 0].sum() / max(1, len(terms)))
+        return self.entries(reading).unknown_share
 
     def _look_up(self, reading: Reading) -> Entries:
         same_language = reading.language == self.language
-        rows = self.rows(reading.stems) if same_language else np.full(len(reading.stems), -1, np.int32)
-        probabilities = self._with_unseen[rows]
+        rows = reading._by_stem(self, self.rows) if same_language else np.full(len(reading.stems), -1, np.int32)
+        probabilities = self._with_unseen.take(rows)
         terms, _, counts = reading._content
         common = probabilities + (counts - 1).astype(np.float32) * np.float32(_OWN_WEIGHT / (len(terms) + 500))
-        return Entries(rows, probabilities, np.maximum(-4 - np.log(np.maximum(common, UNSEEN)), 1))
+        rarity = np.maximum(-4 - np.log(np.maximum(common, UNSEEN)), 1)
+        return Entries(rows, probabilities, rarity, int(counts.dot(rows < 0)) / max(1, len(terms)))
 
     def _state(self) -> State:
         return {

@@ -12,6 +12,7 @@ from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import Layout
 from fhmm._text.scan import scan
 from fhmm._text.words import Words
+from fhmm.evidence._glossary import analyse
 from fhmm.evidence._reading import Reading
 
 # How well a sentence could start at each word of a reading: (n_words,).
@@ -30,12 +31,11 @@ def read(
     """Return the reading of a whole document."""
     layout = document._layout
     words = scan(document.text, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
-    folded, terms = analyzer.analyse(words.spellings)
-    distinct = dict.fromkeys(terms)
-    distinct.pop(None, None)
-    stems: list[str] = list(distinct)  # type: ignore[arg-type]
-    numbers: dict[str | None, int] = dict(zip(stems, range(len(stems)), strict=True))
-    numbers[None] = -1
+    folded, terms, stems, listed_spellings, listed_stems = analyse(analyzer, words.spellings)
+    if vocabulary is None:
+        ids = np.full(len(stems), -1, np.int32)
+    else:
+        ids = listed_stems.facts(vocabulary, lambda places: vocabulary._ids([stems[place] for place in places]))
     reading = Reading(
         language=analyzer.language,
         text=document.text,
@@ -43,19 +43,19 @@ def read(
         forms=words.forms,
         spellings=words.spellings,
         folded=folded,
-        terms=np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms))[words.forms],
+        terms=terms.take(words.forms),
         stems=stems,
-        vocabulary_ids=np.full(len(stems), -1, np.int32) if vocabulary is None else vocabulary._ids(stems),
+        vocabulary_ids=ids,
         gap_kinds=words.gap_kinds,
         **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout),
-    )
+    )._with_listed(listed_spellings, listed_stems)
     if layout.sentence_starts is None and (runs := _unpunctuated_runs(document.text, words)):
         extra = _word_gaps(reading, runs, openings)
         gaps = np.concatenate([words.sentence_words[1:], extra])
         offsets = np.concatenate([words.sentence_starts[1:], cut_offsets(reading, extra)])
         order = gaps.argsort(kind="stable")
         reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout))
-    return reading
+    return reading._with_listed(listed_spellings, listed_stems)
 
 
 def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, np.ndarray]:
@@ -88,9 +88,9 @@ def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout
 
 def _unpunctuated_runs(text: str, words: Words) -> list[tuple[int, int]]:
     """Return the first word and the end of each sentence that is too long to be one."""
-    edges = np.append(words.sentence_words, len(words.forms))
+    edges = np.concatenate((words.sentence_words, (len(words.forms),)))
     runs = []
-    for sentence in np.flatnonzero(edges[1:] - edges[:-1] > _RUN_WORDS):
+    for sentence in (edges[1:] - edges[:-1] > _RUN_WORDS).nonzero()[0].tolist():
         first, end = int(edges[sentence]), int(edges[sentence + 1])
         if end - first <= _ENDLESS_WORDS:
             span = text[words.spans[first, 0] : words.spans[end - 1, 1]]

@@ -1,12 +1,15 @@
 """A text as every clue sees it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from fhmm._kernels import units
+from fhmm.evidence._glossary import Facts, Listed
 
 Result = TypeVar("Result")
 
@@ -60,18 +63,21 @@ class Reading:
     @cached_property
     def _edges(self) -> NDArray[np.int64]:
         """``(n_gaps + 2,)``: the first word of each *unit*, the stretch between two gaps; then ``n_words``."""
-        return np.concatenate([[0], self.gaps, [len(self.forms)]])
+        edges = np.empty(len(self.gaps) + 2, np.int64)
+        edges[0], edges[1:-1], edges[-1] = 0, self.gaps, len(self.forms)
+        return edges
 
     @cached_property
     def _content(self) -> Content:
-        positions = np.flatnonzero(self.terms >= 0)
-        terms = self.terms[positions]
-        return Content(terms, positions.searchsorted(self._edges), np.bincount(terms, minlength=len(self.stems)))
+        terms, starts = np.empty(len(self.terms), np.int32), np.empty(len(self._edges), np.int64)
+        counts = np.zeros(len(self.stems), np.int64)
+        units.keep_content(self.terms, self._edges, terms, starts, counts)
+        return Content(terms[: starts[-1]], starts, counts)
 
     @cached_property
     def _unknown_share(self) -> float:
         terms, _, counts = self._content
-        return float(counts[self.vocabulary_ids < 0].sum() / max(1, len(terms)))
+        return int(counts.dot(self.vocabulary_ids < 0)) / max(1, len(terms))
 
     def _shared(self, owner: object, compute: "Callable[[Reading], Result]") -> Result:
         """Return ``compute(self)``, worked out once for each ``owner``, since several clues may ask."""
@@ -79,3 +85,29 @@ class Reading:
         if id(owner) not in memo:
             memo[id(owner)] = (owner, compute(self))  # holding the owner keeps its id from being reused
         return memo[id(owner)][1]
+
+    @property
+    def _listed(self) -> tuple[Listed, Listed] | None:
+        """Where the spellings and the stems are in a glossary. A reading that was made or altered by hand has none."""
+        return vars(self).get("_places")
+
+    def _with_listed(self, spellings: Listed, stems: Listed) -> "Reading":
+        vars(self)["_places"] = spellings, stems
+        return self
+
+    def _by_spelling(self, owner: object, work_out: Callable[[list[str]], Facts], *, folded: bool = False) -> Facts:
+        """Return ``work_out(spellings)``, or of ``folded``. A word's value must depend on it and ``owner`` alone."""
+        return _facts(self._listed and self._listed[0], self.folded if folded else self.spellings, owner, work_out)
+
+    def _by_stem(self, owner: object, work_out: Callable[[list[str]], Facts]) -> Facts:
+        """Return ``work_out(stems)``, on the same terms."""
+        return _facts(self._listed and self._listed[1], self.stems, owner, work_out)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def _facts(listed: Listed | None, words: list[str], owner: object, work_out: Callable[[list[str]], Facts]) -> Facts:
+    if listed is None:
+        return work_out(words)
+    return listed.facts(owner, lambda places: work_out([words[place] for place in places]))

@@ -27,7 +27,7 @@ class Similarity(Evidence):
         out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
         if len(terms) == 0:
             return out
-        rows, _, rarity = self.lexicon.entries(reading)
+        rows, _, rarity, unknown_share = self.lexicon.entries(reading)
         n = len(_windows.NAMES)
         squared_weights = (4 * rarity * rarity).astype(np.int32)
         space = np.empty(2 * len(counts), np.int32)
@@ -39,5 +39,5 @@ class Similarity(Evidence):
             running = np.concatenate([[0], weights[terms].cumsum()])[starts]
             _windows.vector_cosines(reading, vectors, out[:, n : 2 * n])
             _windows.vector_cosines(reading, _windows.centred(vectors, running[1:] - running[:-1]), out[:, 2 * n : -1])
-            out[:, -1] = 1 - self.lexicon.unknown_share(reading)
+            out[:, -1] = 1 - unknown_share
         return out

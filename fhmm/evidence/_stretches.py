@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm.evidence._glossary import renumbered
 from fhmm.evidence._reading import Reading
 
 # A stretch scores at most this many gaps and words, and looks an eighth as far again on each side.
@@ -32,16 +33,16 @@ def part(reading: Reading, first_unit: int, end_unit: int) -> Reading:
     """Return the reading of some consecutive units alone."""
     words = slice(reading._edges[first_unit], reading._edges[end_unit])
     gaps = slice(first_unit, end_unit - 1)
-    used_forms, forms = _renumbered(reading.forms[words])
-    used_terms, terms = _renumbered(reading.terms[words])
-    return replace(
+    used_forms, forms = renumbered(reading.forms[words])
+    used_terms, terms = renumbered(reading.terms[words])
+    found = replace(
         reading,
         spans=reading.spans[words],
         forms=forms,
-        spellings=[reading.spellings[form] for form in used_forms],
-        folded=[reading.folded[form] for form in used_forms],
+        spellings=_chosen(reading.spellings, used_forms),
+        folded=_chosen(reading.folded, used_forms),
         terms=terms,
-        stems=[reading.stems[term] for term in used_terms],
+        stems=_chosen(reading.stems, used_terms),
         vocabulary_ids=reading.vocabulary_ids[used_terms],
         gap_kinds=reading.gap_kinds[words],
         gaps=reading.gaps[gaps] - words.start,
@@ -50,9 +51,10 @@ def part(reading: Reading, first_unit: int, end_unit: int) -> Reading:
         speakers=reading.speakers[first_unit:end_unit],
         pauses=reading.pauses[gaps],
     )
+    if reading._listed is None:
+        return found
+    return found._with_listed(reading._listed[0].only(used_forms), reading._listed[1].only(used_terms))
 
 
-def _renumbered(ids: NDArray[np.int32]) -> tuple[list[int], NDArray[np.int32]]:
-    """Return the ids in use, and the same sequence numbered by them; -1 stays."""
-    used, numbers = np.unique(np.append(ids, -1), return_inverse=True)
-    return used[1:].tolist(), (numbers[:-1] - 1).astype(np.int32)
+def _chosen(words: list[str], places: NDArray[np.int32]) -> list[str]:
+    return list(map(words.__getitem__, places.tolist()))

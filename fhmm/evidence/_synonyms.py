@@ -63,7 +63,7 @@ class Synonyms(Evidence):
         if reading.language != "en":
             return silence(reading, len(self.feature_names))
         links = unlinked(len(reading.terms))
-        rows = self._rows.look_up(fingerprints(reading.stems))
+        rows = reading._by_stem(self, lambda stems: self._rows.look_up(fingerprints(stems)))
         windows.link_synonyms(reading.terms, rows, self._starts, self._senses, unlinked((self._n_senses, 2)), links)
         return crossings(reading, links)
 

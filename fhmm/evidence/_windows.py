@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import similarity
+from fhmm._kernels import similarity, units
 from fhmm.evidence._reading import Reading
 
 # Content words before and after the gap, rounded up to whole units; so 0 is the one unit next to it.
-_SIZES = np.array([(0, 0), (12, 12), (30, 30), (80, 80), (200, 200), (500, 500), (80, 0), (0, 80)])
+_SIZES = np.array([(0, 0), (12, 12), (30, 30), (80, 80), (200, 200), (500, 500), (80, 0), (0, 80)], np.int64)
 NAMES = tuple(f"{before}|{after}" for before, after in _SIZES)
 
 
@@ -17,12 +17,8 @@ def windows(reading: Reading) -> NDArray[np.int64]:
 
 
 def _find(reading: Reading) -> NDArray[np.int64]:
-    starts = reading._content.starts
-    after_gap = np.arange(1, len(starts) - 1)
-    bounds = np.empty((len(_SIZES), 2, len(after_gap)), np.int64)
-    firsts = starts[1:].searchsorted(starts[1:-1] - _SIZES[:, :1], "right")
-    np.minimum(firsts, after_gap - 1, out=bounds[:, 0])
-    np.maximum(starts[:-1].searchsorted(starts[1:-1] + _SIZES[:, 1:]), after_gap + 1, out=bounds[:, 1])
+    bounds = np.empty((len(_SIZES), 2, len(reading.gaps)), np.int64)
+    units.find_windows(reading._content.starts, _SIZES, bounds)
     return bounds
 
 

@@ -44,7 +44,10 @@ class Wording(Evidence):
         """Return the row of each spelling, or -1."""
         if reading.language != "en":
             return np.full(len(reading.folded), -1, np.int32)
-        return np.fromiter(map(self._rows.get, reading.folded, repeat(-1)), np.int32, len(reading.folded))
+        return reading._by_spelling(self, self._look_up, folded=True)
+
+    def _look_up(self, words: list[str]) -> NDArray[np.int32]:
+        return np.fromiter(map(self._rows.get, words, repeat(-1)), np.int32, len(words))
 
     def placed_rows(self, reading: Reading, rows: NDArray[np.int32]) -> NDArray[np.int32]:
         """Return (4, n_units): the row of the common word in each place of each unit, or -1."""
