@@ -23,6 +23,7 @@ from fhmm.evidence._first_uses import FirstUses
 from fhmm.evidence._prepare import read
 from fhmm.evidence._pronouns import Pronouns
 from fhmm.evidence._structure import Structure
+from fhmm.evidence._style import Style
 from fhmm.evidence._synonyms import Synonyms
 from fhmm.evidence._tagger import Tagger
 from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
@@ -45,7 +46,7 @@ MIX = [
     ("one_topic", None, 1200, 1),
     ("excerpts", None, 2500, 0.8),
     ("stories", None, 2500, 0.7),
-    ("meeting", "qmsum-ami", 200, 1),
+    ("meeting", "qmsum-ami", 250, 1.2),
     ("meeting", "qmsum-icsi", 45, 0.7),
     ("meeting", "qmsum-committee", 50, 1),
     ("talk", "qmsum-ami", 100, 1),
@@ -131,6 +132,7 @@ def fixed_clues(model: Model, tagger: Tagger, wordnet: Path) -> list[Evidence]:
         FirstUses(),
         Pronouns(),
         Structure(),
+        Style(),
         Cues(n_induced=0)._with_tagger(tagger),
     ]
 
@@ -139,7 +141,7 @@ def relative_columns(clues: list[Evidence]) -> np.ndarray:
     """The graded measures of likeness, whose usual level differs from one text to the next."""
     return np.flatnonzero(
         [
-            (clue.name in ("similarity", "topics") and "|" in feature)
+            (clue.name in ("similarity", "topics", "style") and "|" in feature)
             or (clue.name == "cohesion" and feature.startswith("log-odds"))
             or clue.name in ("bigrams", "entities", "synonyms", "first-uses")
             or (clue.name == "structure" and feature.startswith("length"))

@@ -60,13 +60,13 @@ class Shapes:
 
     def stories(self) -> Text:
         """Longer passages, each with its own turns of thought, often on related subjects: like a news feed."""
-        anchor, is_related = self.rng.integers(len(self.articles)), self.rng.random() < 0.6
+        anchor, is_related = self.rng.integers(len(self.articles)), self.rng.random() < 0.7
         usual_length = self._pick([7, 10, 10, 14, 24])
-        choices = self.related[anchor] if is_related else np.arange(len(self.articles))
+        choices = self.related[anchor, : self._pick([14, 40])] if is_related else np.arange(len(self.articles))
         text = []
         for index in self.rng.choice(choices, min(self._count(), len(choices)), replace=False):
             sections = self.articles[index]
-            first = 0 if self.rng.random() < 0.6 else self.rng.integers(len(sections))
+            first = 0 if self.rng.random() < 0.3 else self.rng.integers(len(sections))
             units = [unit for section in sections[first:] for unit in section.units]
             text.append(self._passage(units[: max(3, round(usual_length * self.rng.lognormal(0, 0.5)))]))
         return text
@@ -114,9 +114,10 @@ class Shapes:
         A long text has longer sections, not just more. Headings that many articles share, such as "History", are
         the likeliest to be main ones; one just after a very short section is likely its first subheading.
         """
-        sizes = np.array([n_words(section.units) for section in text])
-        wanted = max(2, round(1.15 * (sizes.sum() / 100) ** 0.55 * self.rng.lognormal(0, 0.15) + 0.5))
-        if len(text) <= wanted or " " not in text[0].text:
+        # In English words, or the like: bytes serve Japanese too.
+        sizes = np.array([1 + len(section.text.encode()) / 6.3 for section in text])
+        wanted = max(2, round(5 * (sizes.sum() / 1000) ** 0.4 * self.rng.lognormal(0, 0.15)))
+        if len(text) <= wanted:
             return text
         shared = np.log([self.heading_counts[section.heading.lower()] or 1 for section in text[1:]])
         vocabularies = [{word for word in section.text.lower().split() if len(word) > 5} for section in text]

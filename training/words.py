@@ -68,7 +68,9 @@ def neighbours(texts: list[str], vocabulary: fhmm.Vocabulary, lexicon: Lexicon, 
     vectors = fhmm.Corpus.from_texts(texts, vocabulary=vocabulary).counts().sqrt() @ lexicon.vectors.astype(np.float32)
     vectors -= vectors.mean(0)
     vectors = (vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)).astype(np.float32)
-    return np.argsort(-(vectors @ vectors.T), axis=1, kind="stable")[:, :n]
+    distances = -(vectors @ vectors.T)
+    nearest = distances.argpartition(n, axis=1)[:, :n]
+    return np.take_along_axis(nearest, np.take_along_axis(distances, nearest, 1).argsort(1, kind="stable"), 1)
 
 
 def common_words(sources: Collection[str], n: int) -> tuple[list[str], np.ndarray]:

@@ -14,11 +14,12 @@ from fhmm.evidence._first_uses import FirstUses
 from fhmm.evidence._pronouns import Pronouns
 from fhmm.evidence._similarity import Similarity
 from fhmm.evidence._structure import Structure
+from fhmm.evidence._style import Style
 from fhmm.evidence._synonyms import Synonyms
 
 # Clues that keep all they need in their own state.
 PLAIN: dict[str, type[Evidence]] = {
-    clue.name: clue for clue in (Cues, Bigrams, Entities, Synonyms, FirstUses, Pronouns, Structure)
+    clue.name: clue for clue in (Cues, Bigrams, Entities, Synonyms, FirstUses, Pronouns, Structure, Style)
 }
 NAMES = (NETWORK, "word-frequency", *PLAIN, "topics", "cohesion", "similarity", "wording")
 

@@ -46,7 +46,8 @@ class Segmenter(Estimator):
     features : list of str or Evidence, optional
         The clues that ``"maxent"`` weighs when fitted with true boundaries: your own, or by name Reynar's
         ``"word-frequency"``, ``"cues"``, ``"bigrams"``, ``"entities"``, ``"synonyms"``, ``"first-uses"`` and
-        ``"pronouns"``; ``"topics"``, ``"cohesion"``, ``"similarity"``, ``"structure"`` and ``"wording"``; and
+        ``"pronouns"``; ``"topics"``, ``"cohesion"``, ``"similarity"``, ``"structure"``, ``"style"`` and
+        ``"wording"``; and
         ``"bundled"``, which is all of these with the bundled model's verdict on them. The default is ``"bundled"`` and
         cue phrases found in your texts.
     lemmas : bool
