@@ -21,7 +21,7 @@ class Chunker:
     model: str | os.PathLike[str] | None
     markdown: bool
     strip: bool
-    length: Callable[[str], float]
+    length: Callable[[str], int]
     options: dict[str, Any]
 
     def chunks(self, text: str) -> list[Segment]:
@@ -36,7 +36,7 @@ class Chunker:
         segments = _segmenter(self.model).segment(document, length=length, **self.options)
         return [_stripped(segment) for segment in segments if segment.text.strip()] if self.strip else list(segments)
 
-    def _stripped_length(self, text: str) -> float:
+    def _stripped_length(self, text: str) -> int:
         return self.length(text.strip())
 
 
