@@ -31,9 +31,9 @@ class Batch:
         text_column: str | None = None,
         id_column: str | None = None,
     ) -> None:
-        if not sources and (sys.stdin is None or sys.stdin.isatty()):
-            raise click.UsageError("Give a file or a folder, or pipe text in.")
         self._sources = sources or ["-"]
+        if "-" in self._sources and (sys.stdin is None or (not sources and sys.stdin.isatty())):
+            raise click.UsageError("Give a file or a folder, or pipe text in.")
         # Last time's result may lie in a folder that is being read.
         self._output = Path(output).resolve() if output and Path(output).exists() else None
         self._format, self.encoding, self._columns = input_format, encoding, (text_column, id_column)

@@ -16,6 +16,7 @@ QUIET_SECONDS = 1.0
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.1, 15.0
 _FLAGS = {
     "n_segments": "--segments",
+    "granularity": "--granularity",
     "n_topics": "--topics",
     "n_jobs": "--jobs",
     "max_size": "--max-size",
@@ -49,7 +50,8 @@ def describe(problem: BaseException) -> str:
     if isinstance(problem, MemoryError):
         return "There is not enough memory. Try fewer --jobs or --topics, or split the input."
     if isinstance(problem, OSError) and problem.strerror:
-        return f"{problem.filename}: {problem.strerror}." if problem.filename is not None else f"{problem.strerror}."
+        name = "" if problem.filename is None else f"{problem.filename or repr('')}: "
+        return f"{name}{problem.strerror}."
     message = _CHOICE.sub(r"--\1 \2", _FOR_PYTHON.sub("", str(problem)))
     return _ARGUMENT.sub(lambda found: _FLAGS[found[1]] + " " * found[0].endswith("="), message)
 

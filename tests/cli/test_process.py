@@ -5,12 +5,13 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import fhmm
 from fhmm._cli import console
-from fhmm._cli.main import COMMANDS
+from fhmm._cli.main import COMMANDS, run
 from fhmm._progress import report
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
@@ -67,6 +68,13 @@ def test_a_mistake_gives_one_line(cli, arguments, words):
     status, out, err = cli(arguments)
     assert (status in (1, 2), out, err.count("\n")) == (True, "", 1)
     assert words in err
+
+
+@pytest.mark.parametrize(("arguments", "stdin"), [([], SimpleNamespace(isatty=lambda: True)), (["-"], None)])
+def test_no_input_is_a_mistake_and_not_a_wait(capsys, monkeypatch, arguments, stdin):
+    monkeypatch.setattr(sys, "stdin", stdin)
+    assert run(["segment", *arguments]) == 2
+    assert "pipe text in" in capsys.readouterr().err
 
 
 def test_messages_speak_of_flags_but_leave_file_names_alone():
