@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import fhmm
-from fhmm._cli import console, options, output
+from fhmm._cli import console, live, options, output
 from fhmm._cli.batch import Batch
 
 if TYPE_CHECKING:
@@ -49,6 +49,13 @@ _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html"
 @click.option(
     "--threshold", type=float, metavar="X", help="With --method word-frequency, the log-odds that a cut must pass."
 )
+@click.option("--stream", is_flag=True, help="Read plain text as it arrives, and write each segment once it is final.")
+@click.option(
+    "--delay",
+    type=options.Count(100),
+    metavar="N",
+    help="With --stream, the most characters that may follow a segment before it is written.  [default: 4000]",
+)
 @options.reading
 @options.jobs
 @options.scheduler
@@ -59,6 +66,7 @@ def segment(
     model: str | None,
     jobs: int,
     scheduler: str | None,
+    stream: bool,
     **given: Any,
 ) -> None:
     """Cut documents where their topic changes, and label each segment with keywords.
@@ -72,11 +80,17 @@ def segment(
       fhmm segment talk.srt --format chapters
       fhmm segment book.txt --segments 12 -o book.html
       fhmm segment posts.csv --text-column body --max-size 1000 --format json
+      tail -f wire.txt | fhmm segment --stream
     """
     from fhmm._render.formats import render
 
     path = None if path in ("-", "/dev/stdout") else path
     format_name = format_name or _EXTENSIONS.get(Path(path or "").suffix.lower(), "text")
+    if stream:
+        live.run(sources, format_name, model, given | {"path": path, "scheduler": scheduler})
+        return
+    if given.pop("delay") is not None:
+        raise click.UsageError("--delay goes with --stream.")
     batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     settings = {name: value for name, value in given.items() if value is not None}
     if path is not None:

@@ -7,7 +7,7 @@ from fhmm._checks import one_of
 from fhmm._render import chapters, page, tables, terminal
 
 if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+    from fhmm._segmentation import Segment, Segmentation
 
 FORMATS = ("text", "json", "csv", "chapters", "vtt", "html")
 
@@ -32,3 +32,10 @@ def render(results: Iterable["Segmentation"], format: str, *, width: int = 100, 
         "html": page.whole_page,
     }
     return writers[format](results)
+
+
+def render_feed(segments: Iterable["Segment"], source: str, format: str, *, width: int, colour: bool) -> Iterator[str]:
+    """Yield each segment's output before asking for the next, as text, JSON or CSV."""
+    if format == "text":
+        return terminal.readable_segments(segments, width, colour)
+    return {"json": tables.json_feed, "csv": tables.csv_feed}[format](segments, source)

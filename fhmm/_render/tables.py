@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fhmm._render.escape import for_spreadsheet, json_line
 
 if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+    from fhmm._segmentation import Segment, Segmentation
 
 _FIELDS = ("start", "end", "text", "topic", "keywords", "confidence", "start_time", "end_time", "speakers")
 _COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text"
@@ -17,30 +17,50 @@ _COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywor
 def json_lines(results: Iterable["Segmentation"]) -> Iterator[str]:
     """Yield one line for each document."""
     for result in results:
-        segments = [{name: getattr(segment, name) for name in _FIELDS} for segment in result]
+        segments = list(map(_record, result))
         yield json_line({"source": result.source, "unknown_share": result.unknown_share, "segments": segments}) + "\n"
+
+
+def json_feed(segments: Iterable["Segment"], source: str) -> Iterator[str]:
+    """Yield one line for each segment, shaped like a document's."""
+    for segment in segments:
+        yield json_line({"source": source, "segments": [_record(segment)]}) + "\n"
 
 
 def csv_rows(results: Iterable["Segmentation"]) -> Iterator[str]:
     """Yield the header, and then the rows of each document: one for each segment."""
     yield _COLUMNS + "\r\n"
     for result in results:
-        rows = io.StringIO()
-        source = for_spreadsheet(result.source or "")
-        csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            (
-                source,
-                number,
-                segment.start,
-                segment.end,
-                segment.start_time,
-                segment.end_time,
-                segment.topic,
-                round(segment.confidence, 6),
-                for_spreadsheet(", ".join(segment.keywords)),
-                for_spreadsheet(", ".join(segment.speakers)),
-                for_spreadsheet(segment.text),
-            )
-            for number, segment in enumerate(result, 1)
+        yield _rows(enumerate(result, 1), result.source or "")
+
+
+def csv_feed(segments: Iterable["Segment"], source: str) -> Iterator[str]:
+    """Yield the header, and then each segment's row."""
+    yield _COLUMNS + "\r\n"
+    for numbered in enumerate(segments, 1):
+        yield _rows([numbered], source)
+
+
+def _record(segment: "Segment") -> dict[str, object]:
+    return {name: getattr(segment, name) for name in _FIELDS}
+
+
+def _rows(numbered: Iterable[tuple[int, "Segment"]], source: str) -> str:
+    rows, source = io.StringIO(), for_spreadsheet(source)
+    csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        (
+            source,
+            number,
+            segment.start,
+            segment.end,
+            segment.start_time,
+            segment.end_time,
+            segment.topic,
+            round(segment.confidence, 6),
+            for_spreadsheet(", ".join(segment.keywords)),
+            for_spreadsheet(", ".join(segment.speakers)),
+            for_spreadsheet(segment.text),
         )
-        yield rows.getvalue()
+        for number, segment in numbered
+    )
+    return rows.getvalue()

@@ -9,7 +9,7 @@ from fhmm._render.escape import for_terminal
 from fhmm._render.labels import counted, facts, title
 
 if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+    from fhmm._segmentation import Segment, Segmentation
 
 _INDENT = "    "
 _NARROWEST = 20
@@ -19,20 +19,25 @@ _BOLD, _FAINT = "1", "2"
 
 def readable_text(results: Iterable["Segmentation"], width: int, colour: bool) -> Iterator[str]:
     """Yield each document's name, and then each segment under its keywords."""
-
-    def styled(line: str, style: str) -> str:
-        return f"\x1b[{style}m{line}\x1b[0m" if colour else line
-
     for index, result in enumerate(results):
         name = "" if result.source is None else f"{for_terminal(result.source)}: "
-        yield ("\n" if index else "") + styled(name + counted(len(result), "segment"), _BOLD) + "\n"
-        for number, segment in enumerate(result, 1):
-            heading = f"{number}. ".ljust(len(_INDENT)) + for_terminal(title(segment, number))
-            details = for_terminal(" | ".join([f"topic {segment.topic}", *facts(segment, number)]))
-            lines = ["", styled(heading, _BOLD), _INDENT + styled(details, _FAINT), ""]
-            for line in _LINE_END.split(segment.text.strip()):
-                lines += _wrapped(for_terminal(line.expandtabs(4)), max(width - len(_INDENT), _NARROWEST))
-            yield "\n".join(lines) + "\n"
+        yield ("\n" if index else "") + _styled(name + counted(len(result), "segment"), _BOLD, colour) + "\n"
+        yield from readable_segments(result, width, colour)
+
+
+def readable_segments(segments: Iterable["Segment"], width: int, colour: bool) -> Iterator[str]:
+    """Yield each segment under its keywords."""
+    for number, segment in enumerate(segments, 1):
+        heading = f"{number}. ".ljust(len(_INDENT)) + for_terminal(title(segment, number))
+        details = for_terminal(" | ".join([f"topic {segment.topic}", *facts(segment, number)]))
+        lines = ["", _styled(heading, _BOLD, colour), _INDENT + _styled(details, _FAINT, colour), ""]
+        for line in _LINE_END.split(segment.text.strip()):
+            lines += _wrapped(for_terminal(line.expandtabs(4)), max(width - len(_INDENT), _NARROWEST))
+        yield "\n".join(lines) + "\n"
+
+
+def _styled(line: str, style: str, colour: bool) -> str:
+    return f"\x1b[{style}m{line}\x1b[0m" if colour else line
 
 
 def _wrapped(line: str, width: int) -> list[str]:

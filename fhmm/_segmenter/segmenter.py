@@ -11,8 +11,8 @@ from fhmm._errors import NotFittedError
 from fhmm._estimator import Estimator
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._parallel import map_in_order, thread_count
-from fhmm._segmentation import Segmentation
-from fhmm._segmenter import pipeline, storage
+from fhmm._segmentation import Segment, Segmentation
+from fhmm._segmenter import feed, pipeline, storage
 from fhmm._segmenter.clues import check_features
 from fhmm._segmenter.fit import Recipe, fit
 from fhmm._segmenter.labels import Boundaries, as_document, check_many
@@ -224,6 +224,40 @@ class Segmenter(Estimator):
         if client is not None:
             return pipeline.run_on_cluster(model, documents, checked, client)
         return map_in_order(partial(pipeline.run, model, options=checked), documents, n_threads)
+
+    def stream(
+        self,
+        pieces: Iterable[str],
+        *,
+        delay: int = feed.DELAY,
+        max_size: int = feed.MAX_SIZE,
+        method: str | None = None,
+        language: str | None = None,
+        granularity: float = 1.0,
+        threshold: float | None = None,
+    ) -> Iterator[Segment]:
+        """Cut one text as it arrives, in constant memory. The segments' offsets count from the start of the feed.
+
+        Parameters
+        ----------
+        pieces : iterable of str
+            The text, split anywhere: lines, words or blocks. Nothing is put between them, and the way in which they
+            are split does not change the result. An open text file will do.
+        delay : int
+            A segment is yielded by the time this many characters have followed it, or when the feed ends.
+            A longer delay gives better cuts. At least 100.
+        max_size : int
+            The most characters in a segment. It bounds the memory when no boundary comes.
+        method, language, granularity, threshold : optional
+            As for ``segment``.
+        """
+        if isinstance(pieces, bytes) or not isinstance(pieces, Iterable):
+            raise TypeError(f"pieces must be an iterable of str, not {type(pieces).__name__}.")
+        options = self._options(Given(method=method, language=language, granularity=granularity, threshold=threshold))
+        if options.rule == "paper":
+            raise ValueError("A feed is cut by the decoder; this segmenter has rule='paper'.")
+        live = feed.Feed(self._ready(options), options, delay, max_size)
+        return live.segments([pieces] if isinstance(pieces, str) else pieces)
 
     def top_words(self, n_words: int = 10) -> list[list[str]]:
         """Return each topic's likeliest words. ``Segment.topic`` indexes the result."""
