@@ -38,7 +38,7 @@ bench: $(VENV)/.extra-bench build
 	$(BIN)/asv run --python=same --show-stderr $(ARGS)
 
 bench-quick:
-	FHMM_BENCH_SMALL=1 $(MAKE) bench ARGS=--quick
+	FHMM_BENCH_SMALL=1 $(MAKE) bench ARGS="--quick --launch-method forkserver"
 
 ratios: $(VENV)/.extra-peers build
 	$(BIN)/python -m benchmarks.ratios $(ARGS)

@@ -17,10 +17,9 @@ from evaluation.peers.minilm import MiniLM
 from evaluation.peers.texttiling import TextTiling
 from evaluation.quality_tables import Run, tables
 from fhmm._evaluate.baselines import baseline_cuts
-from fhmm._evaluate.runs import Segments, method_cuts
+from fhmm._evaluate.runs import method_cuts
+from fhmm._segmenter.model import METHODS
 from fhmm.datasets import Gold, read_gold
-
-METHODS = ("maxent", "topic", "word-frequency", "cohesion")
 
 #: The Pk that the default method aims for, with the count not given and paragraph breaks hidden.
 TARGETS = {
@@ -41,7 +40,7 @@ _COUNTS = {"both": (False, True), "found": (False,), "given": (True,)}
 class Contest:
     """Who takes part."""
 
-    segmenter: Segments
+    segmenter: fhmm.Segmenter
     methods: Sequence[str]
     peers: Sequence[Peer]
     cached_only: bool

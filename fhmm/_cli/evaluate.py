@@ -75,7 +75,7 @@ def evaluate(
     from fhmm._evaluate.scores import summarise
     from fhmm._render.escape import json_line
 
-    segmenter = fhmm.load(model)  # type: ignore[operator, unused-ignore]
+    segmenter = fhmm.load(model)
     # A wrong method or language is reported before any file is read.
     for method in methods or [None]:
         segmenter.segment("", method=method, language=language)
@@ -118,7 +118,7 @@ def _read(batch: Batch, **reading: Any) -> list["Gold"]:
     return golds
 
 
-def _methods_of(segmenter: Any) -> list[str]:
+def _methods_of(segmenter: "fhmm.Segmenter") -> list[str]:
     """Return the methods that the model was trained for."""
     methods = []
     for method in options.METHODS.choices:

@@ -1,24 +1,18 @@
 """A segmenter's cuts in documents whose true segments are known."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from fhmm._parallel import map_in_order
 from fhmm._progress import report
-from fhmm._segmentation import Segmentation
+from fhmm._segmenter.segmenter import Segmenter
 from fhmm.datasets import Gold
 
 
-class Segments(Protocol):
-    """Anything that segments as ``Segmenter`` does."""
-
-    def segment(self, text: Any, **options: Any) -> Segmentation: ...
-
-
 def method_cuts(
-    segmenter: Segments, golds: Sequence[Gold], *, count_given: bool = False, n_jobs: int | None = None, **options: Any
+    segmenter: Segmenter, golds: Sequence[Gold], *, count_given: bool = False, n_jobs: int | None = None, **options: Any
 ) -> list[list[int]]:
     """Return the cuts in each document. ``options`` go to ``segment``."""
 
