@@ -29,18 +29,20 @@ class Story:
     split: str
 
 
-def read_reuters(folder: str | os.PathLike[str]) -> list[Story]:
+def read_reuters(folder: str | os.PathLike[str], *, headlines: bool = False) -> list[Story]:
     """Read the stories of Reuters-21578 that have a body: 19,043 in the whole collection.
 
     Parameters
     ----------
     folder : path
         The folder of the ``reut2-*.sgm`` files.
+    headlines : bool, default False
+        Also read the stories that have no body, for 21,578 in all. Their ``body`` is empty.
 
     Returns
     -------
     list of Story
-        In the order of the files. Headlines with no story are left out.
+        In the order of the files.
 
     Raises
     ------
@@ -52,10 +54,10 @@ def read_reuters(folder: str | os.PathLike[str]) -> list[Story]:
     paths = sorted(Path(folder).glob("reut2-*.sgm"))
     if not paths:
         raise FileNotFoundError(f"{folder} holds no reut2-*.sgm file. Unpack reuters21578.tar.gz there.")
-    return [story for path in paths for story in _stories(path)]
+    return [story for path in paths for story in _stories(path, headlines)]
 
 
-def _stories(path: Path) -> Iterator[Story]:
+def _stories(path: Path, headlines: bool) -> Iterator[Story]:
     # The collection is ASCII, but some copies have one stray Latin-1 byte.
     head, *records = path.read_text(encoding="latin-1").split("<REUTERS ")
     if not records:
@@ -66,7 +68,7 @@ def _stories(path: Path) -> Iterator[Story]:
         if new_id is None or split is None or "</REUTERS>" not in record:
             raise FormatError(f"{path}, line {line}: the story is cut short, or lacks its NEWID or LEWISSPLIT.")
         line += record.count("\n")
-        if "<BODY>" in record:
+        if headlines or "<BODY>" in record:
             yield Story(
                 id=int(new_id[1]),
                 title=_plain(_element(record, "TITLE")),

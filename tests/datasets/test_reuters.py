@@ -34,6 +34,12 @@ def test_stories_with_a_body_are_read(tmp_path, line_end):
     ]
 
 
+def test_headlines_without_a_body_are_read_if_asked(tmp_path):
+    (tmp_path / "reut2-000.sgm").write_text(SGML)
+    headline = Story(id=8, title="A HEADLINE ALONE", body="", topics=(), split="train")
+    assert read_reuters(tmp_path, headlines=True) == [*read_reuters(tmp_path), headline]
+
+
 def test_a_file_cut_short_is_named_with_its_line(tmp_path):
     (tmp_path / "reut2-000.sgm").write_text(SGML[:-30])
     with pytest.raises(FormatError, match=r"reut2-000\.sgm, line 12"):
@@ -49,4 +55,5 @@ def test_the_collection_has_its_published_counts(data):
     stories = read_reuters(data / "reuters21578")
     single = Counter(story.topics[0] for story in stories if len(story.topics) == 1)
     assert len(stories) == len({story.id for story in stories}) == 19_043
+    assert len(read_reuters(data / "reuters21578", headlines=True)) == 21_578
     assert [topic for topic, _ in single.most_common(4)] == ["earn", "acq", "crude", "trade"]
