@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Doubles, Floats, Parameters, aligned, over_words, prepare
-from fhmm._hmm.outputs import COUNT_SCALE, Outputs
+from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
 from fhmm._hmm.smoothing import smooth, unscaled
 from fhmm._kernels import chain_tables
@@ -41,7 +41,7 @@ class Rules:
 class Statistics:
     """Expected counts. The rows of ``exits`` and ``visits`` go by the kind of the gap after a token."""
 
-    counts: Floats  # shaped like the chain's table, times COUNT_SCALE
+    counts: Floats  # shaped like the chain's table
     exits: Doubles  # (4, n_topics)
     visits: Doubles  # (4, n_topics)
     log_likelihood: float
@@ -98,7 +98,7 @@ def credit_topics(parameters: Parameters, counts: Floats, threads: Threads) -> t
 
 def with_topics(parameters: Parameters, credited: Floats, totals: Doubles, threads: Threads) -> Parameters:
     """Turn ``credited`` into the new topics, in place."""
-    unused = totals < _LEAST_COUNT * COUNT_SCALE
+    unused = totals < _LEAST_COUNT
     credited[:, unused] = parameters.topics[:, unused]
     factors = (1 / np.where(unused, 1, totals)).astype(np.float32)
     over_words(partial(chain_tables.scale_topics, credited, factors, EMISSION_FLOOR / len(credited)), credited, threads)

@@ -85,7 +85,7 @@ class Chain:
 
     def mixes(self, lowest_exit: float) -> bool:
         """Whether each topic is entered so readily that an underflow on the way forward cannot matter."""
-        return self._rarest_move(lowest_exit) > 1e-20
+        return self._rarest_move(lowest_exit) > 1e-9
 
     def _rarest_move(self, lowest_exit: float) -> float:
         return float(lowest_exit * self.entry_prob[self.entry_prob > 0].min())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Doubles, aligned
-from fhmm._hmm.outputs import COUNT_SCALE, Outputs
+from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain_logs as kernels
 from fhmm._training.threads import check_interrupt
@@ -71,7 +71,7 @@ def _record(chain: Chain, block: Run, outputs: Outputs, posteriors: Doubles, exi
         spans = np.searchsorted(outputs.edges, np.arange(len(block)), side="right") - 1
         _add_rows(outputs.sums, spans, unpadded)
     if outputs.counts is not None and outputs.departures is not None:
-        _add_rows(outputs.counts, np.maximum(block.ids, -1) + 1, posteriors * COUNT_SCALE)
+        _add_rows(outputs.counts, np.maximum(block.ids, -1) + 1, posteriors)
         leave = chain.moves(chain.exits, np.float64)[1][block.kinds[1:]]
         np.divide(exits, leave, out=exits, where=leave > 1e-290)
         _add_rows(outputs.departures, block.kinds[1:], np.stack([exits, posteriors], axis=1))
@@ -88,7 +88,7 @@ def _last_block_first(
 ) -> Iterator[tuple[int, int, tuple[Any, ...]]]:
     """Yield each block's edges and ``forward(block, lattice)``, keeping one row for each block of a long document."""
     usual = max(MIN_BLOCK_TOKENS, BLOCK_ENTRIES // chain.width)
-    blocks = list(pairwise(run.cuts(usual, 2 * usual).tolist()))
+    blocks = list(pairwise(run.cuts(usual, 2 * usual, usual).tolist()))
     lattice = aligned((min(len(run), 2 * usual) + 1, chain.width), dtype)
     checkpoints: dict[int, NDArray[Any]] = {}
 

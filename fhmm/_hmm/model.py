@@ -214,7 +214,7 @@ class ForgetfulHMM(Inference):
             kind = one_of("init, unless it is a fitted GaP, NMF or ForgetfulHMM,", source, ("gap", "nmf", "random"))
             check_table_size(n_topics, len(background))
             if kind == "random":
-                found = start.random_topics(n_topics, background, generator(self.random_state))
+                found = start.random_topics(n_topics, corpus, background, generator(self.random_state))
                 return start.from_topics(found, background, settings)
             options = {"n_components": n_topics, "random_state": self.random_state, "n_jobs": self.n_jobs}
             source = start.fitted_factors(kind, corpus, checkpoint, client, **options)

@@ -8,7 +8,6 @@ import numpy as np
 from fhmm._corpus.corpus import Corpus
 from fhmm._hmm.baum_welch import Rules, credit_topics, expected_counts, with_moves, with_topics
 from fhmm._hmm.chain import Doubles, Parameters, prepare
-from fhmm._hmm.outputs import COUNT_SCALE
 from fhmm._training.shards import Shards
 
 # After n batches, the next has a weight of about n ** -_FADING. Between 0.5 and 1, the steps converge.
@@ -52,9 +51,9 @@ def online_step(
     if "emission" in rules.learn:
         credited, fresh = credit_topics(parameters, statistics.counts, shards.threads)
         earlier = (1 - _OPENNESS) * parameters.topics + (_OPENNESS * parameters.background).astype(np.float32)[:, None]
-        earlier *= (totals * COUNT_SCALE).astype(np.float32)
+        earlier *= totals.astype(np.float32)
         credited += earlier
-        totals = totals + fresh / COUNT_SCALE
+        totals = totals + fresh
         parameters = with_topics(parameters, credited, credited.sum(axis=0, dtype=float), shards.threads)
     exits, visits = kept * memory.exits + statistics.exits, kept * memory.visits + statistics.visits
     memory = Memory(memory.n_batches + 1, totals, exits, visits)

@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from fhmm._hmm.chain import Doubles, Floats
 
-# Emission counts are added up at this multiple of their size, which saves the kernel a product.
-COUNT_SCALE = 2.0**30
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,10 +25,10 @@ class Run:
         gaps = slice(start, stop + 1)
         return Run(self.ids[start:stop], self.kinds[gaps], None if self.exits is None else self.exits[gaps])
 
-    def cuts(self, usual: int, longest: int) -> NDArray[np.int64]:
-        """Return the edges of blocks of about ``usual`` tokens, which split only documents that are long."""
+    def cuts(self, usual: int, longest: int, piece: int) -> NDArray[np.int64]:
+        """Return the edges of blocks of about ``usual`` tokens. Only a long document is split, into pieces."""
         cuts = np.empty(len(self) // usual + 2, np.int64)
-        return cuts[: kernels.cut_blocks(self.kinds, usual, longest, cuts)]
+        return cuts[: kernels.cut_blocks(self.kinds, usual, longest, piece, cuts)]
 
 
 def make_run(

@@ -14,8 +14,10 @@ from fhmm._hmm.run import Run
 from fhmm._kernels import chain as kernels
 from fhmm._training.threads import check_interrupt
 
-# Two lattices of this many tokens stay in the level 2 cache, at the usual numbers of topics.
-BLOCK_TOKENS = 512
+# Short documents are packed into blocks of this many tokens x topics, whose lattices stay in the cache.
+BLOCK_ENTRIES = 1 << 14
+# A long document keeps one row for this many tokens, at least.
+PIECE_TOKENS = 256
 # A document whose lattice is larger is cut into blocks, and its forward pass is run twice.
 LATTICE_ENTRIES = 1 << 20
 # Tokens x topics between two looks for Ctrl-C: some hundredths of a second.
@@ -92,16 +94,17 @@ class _Blocks:
 
     def __init__(self, chain: Chain, run: Run) -> None:
         width = chain.width
-        longest = max(2 * BLOCK_TOKENS, LATTICE_ENTRIES // width)
-        if len(run) <= BLOCK_TOKENS:
+        usual = max(1, BLOCK_ENTRIES // width)
+        piece = max(usual, PIECE_TOKENS)
+        if len(run) <= piece:
             self.cuts, longest = np.array([0, len(run)], np.int64), len(run)
         else:
-            self.cuts = run.cuts(BLOCK_TOKENS, longest)
+            self.cuts = run.cuts(usual, max(piece, LATTICE_ENTRIES // width), piece)
             longest = int((self.cuts[1:] - self.cuts[:-1]).max())
         n_blocks = len(self.cuts) - 1
         rows = aligned((n_blocks + 1 + kernels.SCRATCH_ROWS + 2 * longest, width), np.float32)
         checkpoints, scratch, lattices = rows[: n_blocks + 1], rows[n_blocks + 1 : -2 * longest], rows[-2 * longest :]
-        checkpoints.fill(1)
+        checkpoints.fill(kernels.ROW_SIZE)
         self._sweep = kernels.Sweep(
             chain.table,
             *chain.usual_moves,

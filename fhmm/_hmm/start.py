@@ -18,6 +18,8 @@ USUAL_PASSAGE_LENGTH = 50.0
 # A factor model's zeros would stay zero under EM, so this much of the corpus's word distribution is mixed in.
 _SMOOTHING = 1e-6
 _COUNTED_AT_ONCE = 1 << 20
+_SEED_LENGTH = 32
+_MOST_PASSAGES = 2000
 
 # Emissions (n_topics, n_words), each topic's share of the words, and its passage length if known.
 Topics = tuple[NDArray[Any], NDArray[Any], NDArray[Any] | None]
@@ -33,11 +35,24 @@ def word_distribution(corpus: Corpus) -> Doubles:
     return counts / counts.sum()
 
 
-def random_topics(n_topics: int, background: Doubles, random: np.random.Generator) -> Topics:
-    """Return topics scattered about the corpus's word distribution."""
+def random_topics(n_topics: int, corpus: Corpus, background: Doubles, random: np.random.Generator) -> Topics:
+    """Return topics that lean towards passages of the corpus, drawn at random and picked to differ."""
+    starts = random.integers(corpus.n_tokens, size=min(100 + 10 * n_topics, _MOST_PASSAGES))
+    places = (starts[:, None] + np.arange(_SEED_LENGTH)) % corpus.n_tokens
+    passages = np.maximum(corpus.ids[places], -1).astype(np.intp)  # -1 picks the spare last entry of a table
+    n_words = np.count_nonzero(passages >= 0, axis=1)
     topics = random.random((len(background), n_topics), np.float32)
-    topics += 0.05
+    topics += 0.5
     topics *= background.astype(np.float32)[:, None]
+    taken = np.zeros(len(background) + 1, bool)
+    nearest = np.where(n_words < np.median(n_words), 1.0, 0.0)
+    for topic in range(n_topics):
+        passage = passages[np.argmin(nearest)]
+        words = passage[passage >= 0]
+        np.add.at(topics[:, topic], words, 1 / max(len(words), 1))
+        taken[words] = True
+        nearest = np.maximum(nearest, np.count_nonzero(taken[passages], axis=1) / np.maximum(n_words, 1))
+        taken[words] = False
     return topics.T, np.ones(n_topics), None
 
 

@@ -1,9 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+ROW_SIZE: float
 SCRATCH_ROWS: int
 
-def cut_blocks(kinds: NDArray[np.uint8], usual: int, longest: int, cuts: NDArray[np.int64]) -> int: ...
+def cut_blocks(kinds: NDArray[np.uint8], usual: int, longest: int, piece: int, cuts: NDArray[np.int64]) -> int: ...
 def sum_by_word(values: NDArray[np.float64], ids: NDArray[np.int32]) -> float: ...
 
 class Sweep:

@@ -11,22 +11,19 @@ from libc.string cimport memchr, memcpy, memset
 from fhmm._kernels.chain_lanes cimport (
     DOCUMENT_GAP,
     LANES,
-    LOOKAHEAD,
     N_KINDS,
-    add,
     first,
     flush_denormals,
     lanes,
     load,
     multiply,
     multiply_add,
-    prefetch_row,
     restore_denormals,
     row_of,
     spread,
-    store,
     sum_across,
 )
+from fhmm._kernels.chain_loops cimport COUNTS, FILTER, POSTERIORS, SUMS, Goal, Outputs, run_loop
 from fhmm._kernels.chain_steps cimport (
     Backward,
     Chain,
@@ -35,44 +32,27 @@ from fhmm._kernels.chain_steps cimport (
     begin_forward,
     gap_before,
     leaving,
+    row_sum,
+    scale_row,
     staying,
-    step_backward,
-    step_forward,
 )
-
-cdef extern from *:
-    const double MASS "1073741824.0"
-    const double LOG_2 "0.6931471805599453"
 
 cdef enum:
     # Tokens between two corrections of the rounding drift, and two folds of the float32 sums.
     STRETCH = 128
 
-cdef enum Goal:
-    POSTERIORS
-    SUMS
-    COUNTS
-
+# Times the smallest float32, this is still too little to show in a posterior.
+cdef float LARGEST_MASS = 1e29
+# Forward rows are kept near this size. The kernel starts each document from it.
+ROW_SIZE = 2.0**54
 # The message, a sum of posteriors, and two rows of departures for each kind of gap.
 SCRATCH_ROWS = 2 + 2 * N_KINDS
 
 
-cdef struct Outputs:
-    Py_ssize_t n_topics
-    float* posteriors
-    float* forgetting
-    float* change
-    const int64_t* edges
-    Py_ssize_t n_spans
-    float* sums
-    float* counts
-    double* departures
-    float* scratch
-
-
-def cut_blocks(const uint8_t[::1] kinds, Py_ssize_t usual, Py_ssize_t longest, int64_t[::1] cuts):
+def cut_blocks(const uint8_t[::1] kinds, Py_ssize_t usual, Py_ssize_t longest, Py_ssize_t piece, int64_t[::1] cuts):
     """Cut tokens into blocks of about ``usual``, between documents unless that makes one longer than ``longest``.
 
+    Such a document is cut into blocks of ``piece``, which lies between the two.
     ``cuts`` needs room for ``n_tokens // usual + 2`` entries. Returns how many it got.
     """
     cdef Py_ssize_t n_tokens = kinds.shape[0] - 1, n_cuts = 1, start = 0, earliest, latest, clear = 0
@@ -83,7 +63,7 @@ def cut_blocks(const uint8_t[::1] kinds, Py_ssize_t usual, Py_ssize_t longest, i
             earliest, latest = min(start + usual, n_tokens), min(start + longest, n_tokens)
             clear = max(clear, earliest)
             found = <const uint8_t*>memchr(&kinds[clear], DOCUMENT_GAP, latest - clear + 1)
-            start = earliest if found == NULL else found - &kinds[0]
+            start = start + piece if found == NULL else found - &kinds[0]
             clear = latest if found == NULL else start
             cuts[n_cuts] = start
             n_cuts += 1
@@ -109,101 +89,35 @@ cdef inline double dot(const float* left, const float* right, Py_ssize_t width) 
 
 
 cdef double log_growth(
-    const Chain* chain, const float* before, const float* after, const float* scales, Py_ssize_t n_tokens
+    const Chain* chain, const float* before, const float* scales, const Forward* after
 ) noexcept nogil:
-    """The log-likelihood of the tokens between two forward rows."""
+    """The log-likelihood of the tokens since the forward row ``before``."""
     cdef const float* entry = chain.leave + DOCUMENT_GAP * chain.width
     cdef int64_t exponents = 0
     cdef uint32_t bits = 0
-    cdef Py_ssize_t token
-    for token in range(n_tokens):
-        memcpy(&bits, scales + token, 4)
+    cdef Py_ssize_t place
+    for place in range(after.scale - scales):
+        memcpy(&bits, scales + place, 4)
         exponents += <int32_t>(bits >> 23) - 127
-    return log(dot(after, entry, chain.width) / dot(before, entry, chain.width)) - exponents * LOG_2
+    return log(dot(after.previous, entry, chain.width) / dot(before, entry, chain.width)) - exponents * log(2)
 
 
-cdef inline bint normalise(const Chain* chain, Backward* state, bint per_gap) noexcept nogil:
+cdef bint normalise(const Chain* chain, Backward* state) noexcept nogil:
     """Scale the message so that the next posterior sums to 1. False if float32 could not hold the chain."""
+    cdef bint per_gap = chain.exits != NULL
     cdef Gap gap = gap_before(chain, state.token + 1, per_gap)
-    cdef lanes value, total = spread(0), mass = spread(0)
+    cdef lanes value, total = spread(0), mass = row_sum(state.message, chain.width)
     cdef Py_ssize_t topic
-    for topic from 0 <= topic < chain.width by LANES:
-        mass = add(mass, load(state.message + topic))
-    mass = sum_across(mass)
     for topic from 0 <= topic < chain.width by LANES:
         value = multiply(staying(gap, topic, per_gap), load(state.message + topic))
         value = multiply_add(load(gap.leave + topic), leaving(gap, mass, per_gap), value)
         total = multiply_add(value, load(state.row + topic), total)
     cdef float found = first(sum_across(total))
-    if not 1e-27 < found < INFINITY:
+    if not first(mass) / LARGEST_MASS < found < INFINITY:
         return False
-    value = spread(<float>(MASS / found))
-    for topic from 0 <= topic < chain.width by LANES:
-        store(state.message + topic, multiply(load(state.message + topic), value))
-    state.mass = multiply(mass, value)
+    scale_row(state.message, spread(1 / found), state.message, chain.width)
+    state.mass = multiply(mass, spread(1 / found))
     return True
-
-
-cdef inline void weigh_gap(const Chain* chain, const Backward* state, const Outputs* out, bint per_gap) noexcept nogil:
-    """Write the chances of forgetting, and of a change of topic, after the next token."""
-    cdef Gap gap = gap_before(chain, state.token + 1, per_gap)
-    cdef lanes mass, left = spread(0), returned = spread(0)
-    cdef float forgetting = 0, change = 0
-    cdef Py_ssize_t topic
-    if gap.exit > 0:
-        for topic from 0 <= topic < chain.width by LANES:
-            mass = multiply(load(state.row + topic), load(gap.leave + topic))
-            left = add(left, mass)
-            returned = multiply_add(mass, load(state.message + topic), returned)
-        forgetting = <float>(<double>first(sum_across(left)) * first(state.mass) * gap.exit / MASS)
-        change = forgetting - <float>(<double>first(sum_across(returned)) * gap.exit / MASS)
-    out.forgetting[state.token + 1] = min(forgetting, 1)
-    out.change[state.token + 1] = min(max(change, 0), 1)
-
-
-cdef inline void smooth_token(
-    const Chain* chain, Backward* state, const Outputs* out, Goal goal, bint per_gap
-) noexcept nogil:
-    cdef Py_ssize_t token = state.token, width = chain.width
-    if goal == POSTERIORS:
-        step_backward(chain, state, out.posteriors + ((token + 1) * out.n_topics - width), False, NULL, per_gap)
-    elif goal == SUMS:
-        if out.change != NULL:
-            weigh_gap(chain, state, out, per_gap)
-        step_backward(chain, state, out.scratch + width, True, NULL, per_gap)
-    else:
-        prefetch_row(out.counts + row_of(chain.ids[max(token - LOOKAHEAD, 0)]) * width, width)
-        step_backward(
-            chain,
-            state,
-            out.counts + row_of(chain.ids[token]) * width,
-            True,
-            out.scratch + (2 + 2 * chain.kinds[token + 1]) * width,
-            per_gap,
-        )
-
-
-cdef inline void run_both_as(
-    Chain chain,
-    Forward* forward_state,
-    Py_ssize_t n_forward,
-    Backward* backward_state,
-    Py_ssize_t n_backward,
-    Outputs out,
-    Goal goal,
-    bint per_gap,
-) noexcept nogil:
-    """Take steps of two independent recursions in turn, so that each runs while the other waits for its sums."""
-    cdef Forward forward = forward_state[0]
-    cdef Backward backward = backward_state[0]
-    cdef Py_ssize_t step
-    for step in range(max(n_forward, n_backward)):
-        if step < n_forward:
-            step_forward(&chain, &forward, chain.width, per_gap)
-        if step < n_backward:
-            smooth_token(&chain, &backward, &out, goal, per_gap)
-    forward_state[0] = forward
-    backward_state[0] = backward
 
 
 cdef void run_both(
@@ -215,22 +129,8 @@ cdef void run_both(
     const Outputs* out,
     Goal goal,
 ) noexcept nogil:
-    """Choose the copy of the loop in which the goal and the kind of exits are constants."""
-    if goal == COUNTS:
-        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], COUNTS, False)
-    elif goal == POSTERIORS and chain.exits == NULL:
-        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], POSTERIORS, False)
-    elif goal == POSTERIORS:
-        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], POSTERIORS, True)
-    elif chain.exits == NULL:
-        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], SUMS, False)
-    else:
-        run_both_as(chain[0], forward, n_forward, backward, n_backward, out[0], SUMS, True)
-
-
-cdef inline void run_forward_as(Chain chain, Forward state, Py_ssize_t stop, bint per_gap) noexcept nogil:
-    while state.token < stop:
-        step_forward(&chain, &state, 0, per_gap)
+    """The one place where the many copies of the loop are compiled."""
+    run_loop(chain[0], forward, n_forward, backward, n_backward, out[0], goal)
 
 
 cdef Py_ssize_t span_of(const Outputs* out, Py_ssize_t token) noexcept nogil:
@@ -251,7 +151,7 @@ cdef void fold_sum(const Outputs* out, Py_ssize_t width, float* target) noexcept
     cdef Py_ssize_t topic
     if target != NULL:
         for topic in range(out.n_topics):
-            target[topic] += total[width - out.n_topics + topic] * <float>(1 / MASS)
+            target[topic] += total[width - out.n_topics + topic]
     memset(total, 0, width * sizeof(float))
 
 
@@ -259,7 +159,7 @@ cdef void fold_departures(const Outputs* out, Py_ssize_t width) noexcept nogil:
     cdef float* departures = out.scratch + 2 * width
     cdef Py_ssize_t place
     for place in range(2 * N_KINDS * width):
-        out.departures[place] += departures[place] / MASS
+        out.departures[place] += departures[place]
         departures[place] = 0
 
 
@@ -280,7 +180,7 @@ cdef bint smooth_block(
     if out.sums != NULL:
         span = span_of(out, backward.token)
     while backward.token >= start:
-        if not normalise(chain, backward, chain.exits != NULL):
+        if not normalise(chain, backward):
             return False
         stop = max(start, backward.token + 1 - STRETCH)
         goal, target = SUMS, NULL
@@ -302,7 +202,7 @@ cdef bint smooth_block(
     run_both(chain, forward, forward_stop - forward.token, backward, 0, out, POSTERIORS)
     if out.counts != NULL:
         fold_departures(out, width)
-    return first(backward.mass) < INFINITY
+    return first(backward.peak) < LARGEST_MASS and first(backward.mass) < LARGEST_MASS
 
 
 cdef class Sweep:
@@ -310,7 +210,7 @@ cdef class Sweep:
 
     table: (1 + n_words, width). stay, leave: (4, width), a row for each kind of gap.
     ids: (n_tokens,). kinds, and exits unless None: (n_tokens + 1,), for the gap before each token and at the end.
-    cuts: (n_blocks + 1,). checkpoints: (n_blocks + 1, width), the forward row before each block, filled with ones.
+    cuts: (n_blocks + 1,). checkpoints: (n_blocks + 1, width), the forward row before each block, filled with ROW_SIZE.
     lattices: (2, longest block, width). scales: (2, longest block). scratch: (SCRATCH_ROWS, width).
     """
 
@@ -335,7 +235,7 @@ cdef class Sweep:
         float[:, ::1] scratch,
     ):
         self.inputs = table.base, stay.base, leave.base, ids.base, kinds.base, None if exits is None else exits.base
-        self.chain.width, self.chain.n_tokens = table.shape[1], ids.shape[0]
+        self.chain.width, self.chain.last_token = table.shape[1], ids.shape[0] - 1
         self.chain.table, self.chain.stay, self.chain.leave = &table[0, 0], &stay[0, 0], &leave[0, 0]
         self.chain.ids, self.chain.kinds = &ids[0], &kinds[0]
         if exits is not None:
@@ -351,7 +251,11 @@ cdef class Sweep:
         cdef Py_ssize_t block, stop
         cdef double log_likelihood = 0
         cdef Forward state
+        cdef Backward idle
+        cdef Outputs nothing
         cdef unsigned saved
+        memset(&idle, 0, sizeof(idle))
+        memset(&nothing, 0, sizeof(nothing))
         with nogil:
             saved = flush_denormals()
             for block in range(first_block, last_block):
@@ -360,11 +264,8 @@ cdef class Sweep:
                     continue
                 state = self.begin(block)
                 state.row = &self.checkpoints[block + 1, 0]
-                if self.chain.exits == NULL:
-                    run_forward_as(self.chain, state, stop, False)
-                else:
-                    run_forward_as(self.chain, state, stop, True)
-                log_likelihood += self.log_likelihood(block, state.row)
+                run_both(&self.chain, &state, stop - state.token, &idle, 0, &nothing, FILTER)
+                log_likelihood += self.log_likelihood(block, &state)
             restore_denormals(saved)
         return log_likelihood
 
@@ -386,8 +287,7 @@ cdef class Sweep:
         - posteriors: (n_tokens, n_topics);
         - gaps: (2, n_tokens + 1), the chances of forgetting and of a change; or sums: (n_spans, n_topics), added
           to, with edges: (n_spans + 1,), which rise and cover the tokens; or both;
-        - counts, shaped like the table, and departures: (4, 2, width), both added to as ``step_backward`` says,
-          but with departures at their true size. The chain must have no exits for each gap.
+        - counts, shaped like the table, and departures: (4, 2, width), both added to. The chain must have no exits for each gap.
         """
         cdef Outputs out
         memset(&out, 0, sizeof(out))
@@ -418,9 +318,8 @@ cdef class Sweep:
             self.chain.exits != NULL,
         )
 
-    cdef inline double log_likelihood(self, Py_ssize_t block, const float* last_row) noexcept nogil:
-        cdef Py_ssize_t n_tokens = self.cuts[block + 1] - self.cuts[block]
-        return log_growth(&self.chain, &self.checkpoints[block, 0], last_row, &self.scales[block & 1, 0], n_tokens)
+    cdef inline double log_likelihood(self, Py_ssize_t block, const Forward* end) noexcept nogil:
+        return log_growth(&self.chain, &self.checkpoints[block, 0], &self.scales[block & 1, 0], end)
 
     cdef double smooth_blocks(self, Py_ssize_t first_block, Py_ssize_t last_block, const Outputs* out) noexcept nogil:
         cdef Py_ssize_t block, stop, topic, width = self.chain.width
@@ -428,15 +327,15 @@ cdef class Sweep:
         cdef Forward forward = self.begin(last_block - 1)
         cdef Backward backward
         backward.token, backward.row, backward.scale, backward.message = 0, NULL, NULL, out.scratch
-        backward.mass = spread(0)
+        backward.mass = backward.peak = spread(0)
         memset(out.scratch + width, 0, (1 + 2 * N_KINDS) * width * sizeof(float))
         run_both(&self.chain, &forward, self.cuts[last_block] - forward.token, &backward, 0, out, POSTERIORS)
         for block in range(last_block - 1, first_block - 1, -1):
-            backward.token, backward.row, backward.scale = forward.token - 1, forward.previous, forward.scale - 1
+            backward.token, backward.row, backward.scale = forward.token - 1, forward.previous, forward.scale
             if self.chain.kinds[forward.token] == DOCUMENT_GAP:
                 for topic in range(width):
                     backward.message[topic] = 1
-            log_likelihood += self.log_likelihood(block, backward.row)
+            log_likelihood += self.log_likelihood(block, &forward)
             stop = forward.token
             if block > first_block:
                 forward, stop = self.begin(block - 1), self.cuts[block]

@@ -14,10 +14,10 @@
 #endif
 
 #define CHAIN_EXPONENT_BITS 0x7f800000
-/* The bits of 2^(30 - e) are these minus the bits of 2^e. */
-#define CHAIN_RESCALE_BITS 0x8e000000u
-/* Keeps 2^(30 - e) finite. */
-#define CHAIN_SMALLEST_TOTAL 1e-27f
+/* The bits of 2^(60 - e) are these minus the bits of 2^e. */
+#define CHAIN_RESCALE_BITS 0x9d000000u
+/* Keeps 2^(60 - e) finite. */
+#define CHAIN_SMALLEST_TOTAL 1e-19f
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>

@@ -20,7 +20,7 @@ cdef extern from "chain_lanes.h" nogil:
     # Both put their result in every lane.
     lanes sum_across "chain_sum_across"(lanes x)
     lanes largest_across "chain_largest_across"(lanes x)
-    # The power of two that brings a total to between 2^30 and 2^31.
+    # The power of two that brings a total to between 2^60 and 2^61.
     lanes rescaler "chain_rescaler"(lanes total)
 
     void prefetch "chain_prefetch"(const void* address)

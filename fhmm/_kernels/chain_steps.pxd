@@ -3,26 +3,28 @@
 With entry probabilities c and exit probabilities a, the forward row is the filtered distribution divided by c,
 and the backward row is multiplied by c. That takes c out of both inner loops. With stay = 1 - a and leave = a c:
 
-    forward[t]  = scale[t] emission[t] (stay forward[t - 1] + sum(leave forward[t - 1]))
-    backward[t] = stay message[t + 1] + leave sum(message[t + 1]),    message[t] = scale[t] emission[t] backward[t]
+    forward[t]  = emission[t] (stay forward[t - 1] + sum(leave forward[t - 1]))
+    backward[t] = stay message[t + 1] + leave sum(message[t + 1]),    message[t] = emission[t] backward[t]
 
-Each scale is a power of two that keeps the forward row's sum near 2^30, so the loops hold no division and no
-logarithm. forward[t] backward[t] is 2^30 times the posterior. A forward entry that underflows can therefore matter
-only where the backward entry overflows, and an overflow spreads to all later messages, where it is noticed.
+At every fourth token, both are multiplied by the power of two that brings the forward row's sum back to 2^60, so
+the loops hold no division and no logarithm. forward[t] backward[t] is the posterior. A forward entry that
+underflows can therefore matter only where the backward entry is huge, which the sum of the message shows.
 """
 
 from libc.stdint cimport int32_t, uint8_t
 
 from fhmm._kernels.chain_lanes cimport (
+    DOCUMENT_GAP,
     LANES,
     LOOKAHEAD,
     add,
     first,
     lanes,
+    larger,
     load,
     multiply,
     multiply_add,
-    prefetch_row,
+    prefetch,
     rescaler,
     row_of,
     spread,
@@ -30,10 +32,13 @@ from fhmm._kernels.chain_lanes cimport (
     sum_across,
 )
 
+cdef enum:
+    RESCALE_MASK = 3
+
 
 cdef struct Chain:
     Py_ssize_t width
-    Py_ssize_t n_tokens
+    Py_ssize_t last_token
     const float* table
     const float* stay
     const float* leave
@@ -55,22 +60,31 @@ cdef struct Forward:
     float* row
     float* scale
     lanes mass
-    lanes factor
 
 
 cdef struct Backward:
     Py_ssize_t token  # the next one
     const float* row
-    const float* scale
+    const float* scale  # just after the next one
     float* message
     lanes mass
+    lanes peak  # the largest mass so far
+
+
+cdef struct Target:
+    float* row  # for the posterior
+    bint adding
+    bint fetching
+    const float* ahead  # the row of a later token
+    bint counting
+    float* departures  # two sums: the chance of an exit after the token, divided by leave, and the posterior
 
 
 cdef inline Gap gap_before(const Chain* chain, Py_ssize_t token, bint per_gap) noexcept nogil:
     cdef Gap gap
     if per_gap:
         gap.stay = NULL
-        gap.leave = chain.leave + 3 * chain.width
+        gap.leave = chain.leave + DOCUMENT_GAP * chain.width
         gap.exit = chain.exits[token]
     else:
         gap.stay = chain.stay + chain.kinds[token] * chain.width
@@ -87,72 +101,125 @@ cdef inline lanes leaving(Gap gap, lanes mass, bint per_gap) noexcept nogil:
     return multiply(mass, spread(gap.exit)) if per_gap else mass
 
 
+cdef inline lanes row_sum(const float* row, Py_ssize_t width) noexcept nogil:
+    cdef lanes even = load(row + width - LANES), odd = spread(0)
+    cdef Py_ssize_t topic
+    for topic from 0 <= topic < width - 2 * LANES by 2 * LANES:
+        odd = add(odd, load(row + topic))
+        even = add(even, load(row + topic + LANES))
+    if width // LANES % 2 == 0:
+        odd = add(odd, load(row + width - 2 * LANES))
+    return sum_across(add(even, odd))
+
+
+cdef inline void scale_row(const float* source, lanes factor, float* row, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t topic
+    for topic from 0 <= topic < width by LANES:
+        store(row + topic, multiply(load(source + topic), factor))
+
+
 cdef inline Forward begin_forward(
     const Chain* chain, Py_ssize_t token, const float* previous, float* rows, float* scales, bint per_gap
 ) noexcept nogil:
     cdef Gap gap = gap_before(chain, token, per_gap)
-    cdef lanes mass = spread(0), total = spread(0)
+    cdef lanes mass = spread(0)
     cdef Py_ssize_t topic
     for topic from 0 <= topic < chain.width by LANES:
         mass = multiply_add(load(previous + topic), load(gap.leave + topic), mass)
-        total = add(total, load(previous + topic))
     cdef Forward state
     state.token, state.previous, state.row, state.scale = token, previous, rows, scales
     state.mass = leaving(gap, sum_across(mass), per_gap)
-    state.factor = rescaler(sum_across(total))
     return state
+
+
+cdef inline lanes forward_lanes(
+    const Forward* state, Gap before, const float* emission, Py_ssize_t topic, bint per_gap
+) noexcept nogil:
+    cdef lanes value = multiply_add(staying(before, topic, per_gap), load(state.previous + topic), state.mass)
+    value = multiply(value, load(emission + topic))
+    store(state.row + topic, value)
+    return value
 
 
 cdef inline void step_forward(const Chain* chain, Forward* state, Py_ssize_t stride, bint per_gap) noexcept nogil:
     """Fill the next forward row, and sum what leaves it. A stride of 0 keeps the last row alone."""
     cdef Py_ssize_t token = state.token, width = chain.width, topic
     cdef const float* emission = chain.table + row_of(chain.ids[token]) * width
+    cdef const float* ahead = chain.table + row_of(chain.ids[min(token + LOOKAHEAD, chain.last_token)]) * width
     cdef Gap before = gap_before(chain, token, per_gap), after = gap_before(chain, token + 1, per_gap)
-    cdef lanes value, mass = spread(0), total = spread(0)
-    prefetch_row(chain.table + row_of(chain.ids[min(token + LOOKAHEAD, chain.n_tokens - 1)]) * width, width)
-    for topic from 0 <= topic < width by LANES:
-        value = multiply_add(staying(before, topic, per_gap), load(state.previous + topic), state.mass)
-        value = multiply(value, multiply(load(emission + topic), state.factor))
-        store(state.row + topic, value)
-        mass = multiply_add(value, load(after.leave + topic), mass)
-        total = add(total, value)
-    state.scale[0] = first(state.factor)
-    state.mass = leaving(after, sum_across(mass), per_gap)
-    state.factor = rescaler(sum_across(total))
+    cdef lanes value, factor, even = spread(0), odd = spread(0)
+    if token & RESCALE_MASK == 0:
+        factor = rescaler(row_sum(state.previous, width))
+        scale_row(state.previous, factor, state.row, width)
+        state.previous, state.mass = state.row, multiply(state.mass, factor)
+        state.scale[0] = first(factor)
+        state.scale += 1
+    # Two sums, since an addition takes longer than the rest of the work on a vector.
+    for topic from 0 <= topic < width - LANES by 2 * LANES:
+        prefetch(ahead + topic)
+        value = forward_lanes(state, before, emission, topic, per_gap)
+        even = multiply_add(value, load(after.leave + topic), even)
+        value = forward_lanes(state, before, emission, topic + LANES, per_gap)
+        odd = multiply_add(value, load(after.leave + topic + LANES), odd)
+    if width // LANES % 2:
+        prefetch(ahead + width - LANES)
+        value = forward_lanes(state, before, emission, width - LANES, per_gap)
+        even = multiply_add(value, load(after.leave + width - LANES), even)
+    state.mass = leaving(after, sum_across(add(even, odd)), per_gap)
     state.previous = state.row
     state.row += stride
-    state.scale += 1
     state.token += 1
 
 
-cdef inline void step_backward(
-    const Chain* chain, Backward* state, float* target, bint adding, float* departures, bint per_gap
+cdef inline lanes backward_lanes(
+    const Backward* state,
+    Gap after,
+    const float* emission,
+    Target target,
+    Py_ssize_t topic,
+    Py_ssize_t width,
+    bint per_gap,
 ) noexcept nogil:
-    """Put a token's posterior in ``target``, and pass the message on.
+    cdef lanes forward = load(state.row + topic), entering = leaving(after, state.mass, per_gap)
+    cdef lanes backward = multiply(staying(after, topic, per_gap), load(state.message + topic))
+    cdef float* departures = target.departures
+    backward = multiply_add(load(after.leave + topic), entering, backward)
+    cdef lanes message = multiply(backward, load(emission + topic))
+    store(state.message + topic, message)
+    if target.adding:
+        store(target.row + topic, multiply_add(forward, backward, load(target.row + topic)))
+    else:
+        store(target.row + topic, multiply(forward, backward))
+    if target.counting:
+        store(departures + topic, multiply_add(forward, entering, load(departures + topic)))
+        store(departures + width + topic, multiply_add(forward, backward, load(departures + width + topic)))
+    return message
 
-    ``departures`` may be NULL. Its first row adds up the chance of an exit after the token, still to be multiplied
-    by leave; its second row adds up the posterior. Whatever is added is 2^30 times too large.
+
+cdef inline void step_backward(const Chain* chain, Backward* state, Target target, bint per_gap) noexcept nogil:
+    """Deliver a token's posterior, and pass the message on.
+
+    Topics are taken last first like the tokens, so that the processor sees one falling stream of addresses.
     """
     cdef Py_ssize_t token = state.token, width = chain.width, topic
     cdef const float* emission = chain.table + row_of(chain.ids[token]) * width
     cdef Gap after = gap_before(chain, token + 1, per_gap)
-    cdef lanes entering = leaving(after, state.mass, per_gap), factor = spread(state.scale[0])
-    cdef lanes forward, backward, mass = spread(0), unit = spread(1.0 / 1073741824.0)
-    for topic from 0 <= topic < width by LANES:
-        forward = load(state.row + topic)
-        backward = multiply(staying(after, topic, per_gap), load(state.message + topic))
-        backward = multiply_add(load(after.leave + topic), entering, backward)
-        if adding:
-            store(target + topic, multiply_add(forward, backward, load(target + topic)))
-        else:
-            store(target + topic, multiply(multiply(forward, backward), unit))
-        if departures != NULL:
-            store(departures + topic, multiply_add(forward, entering, load(departures + topic)))
-            store(departures + width + topic, multiply_add(forward, backward, load(departures + width + topic)))
-        backward = multiply(backward, multiply(load(emission + topic), factor))
-        store(state.message + topic, backward)
-        mass = add(mass, backward)
-    state.mass = sum_across(mass)
+    cdef lanes even = spread(0), odd = spread(0)
+    for topic from width - LANES >= topic > 0 by 2 * LANES:
+        if target.fetching:
+            prefetch(target.ahead + topic)
+        even = add(even, backward_lanes(state, after, emission, target, topic, width, per_gap))
+        odd = add(odd, backward_lanes(state, after, emission, target, topic - LANES, width, per_gap))
+    if width // LANES % 2:
+        if target.fetching:
+            prefetch(target.ahead)
+        even = add(even, backward_lanes(state, after, emission, target, 0, width, per_gap))
+    state.mass = sum_across(add(even, odd))
+    state.peak = larger(state.peak, state.mass)
+    if token & RESCALE_MASK == 0:
+        state.scale -= 1
+        scale_row(state.message, spread(state.scale[0]), state.message, width)
+        state.mass = multiply(state.mass, spread(state.scale[0]))
+        state.peak = larger(state.peak, state.mass)
     state.row -= width
-    state.scale -= 1
     state.token -= 1

@@ -95,7 +95,7 @@ def dense_answer(case):
 
 def random_model(n_topics, n_words, seed=0, *, sharpness=0.3, exits=(0.02, 0.2), **options):
     random = np.random.default_rng(seed)
-    emission = random.dirichlet(np.full(n_words, sharpness), n_topics) + 1e-9
+    emission = random.dirichlet(np.full(n_words, sharpness), n_topics) + 1e-12
     entry = random.dirichlet(np.full(n_topics, 5.0))
     return fhmm.ForgetfulHMM.from_parameters(emission, entry, random.uniform(*exits, n_topics), **options)
 
@@ -104,7 +104,7 @@ def random_corpus(model, lengths, seed=0, *, silent=0.2):
     """Text from the model, with all kinds of gaps and some words that are no evidence."""
     random = np.random.default_rng(seed)
     kinds = random.choice(3, sum(lengths), p=[0.85, 0.1, 0.05])
-    corpus, _ = model.sample(lengths, gap_kinds=kinds, random_state=seed)
+    corpus, _ = model.sample(lengths, gap_kinds=kinds, random_state=random)
     ids = np.where(random.random(len(kinds)) < silent, random.choice([-1, -2], len(kinds)), corpus.ids)
     return fhmm.Corpus.from_token_ids(ids, lengths=lengths, vocabulary=corpus.vocabulary, gap_kinds=kinds)
 

@@ -57,7 +57,8 @@ def tiny_chains(draw):
 @pytest.fixture(params=["float32", "logarithms"])
 def small_blocks(request, monkeypatch):
     """Make short documents cross many blocks and calls, on either route."""
-    monkeypatch.setattr(smoothing, "BLOCK_TOKENS", 7)
+    monkeypatch.setattr(smoothing, "BLOCK_ENTRIES", 24)
+    monkeypatch.setattr(smoothing, "PIECE_TOKENS", 7)
     monkeypatch.setattr(smoothing, "LATTICE_ENTRIES", 1)
     monkeypatch.setattr(smoothing, "ENTRIES_PER_CALL", 500)
     monkeypatch.setattr(log_space, "BLOCK_ENTRIES", 1)

@@ -1,0 +1,169 @@
+"""The loop over tokens, in one copy for each goal, kind of exits and small width.
+
+Every function here is inlined, so a constant argument takes its tests out of the loop, and a constant width
+unrolls the loops over topics.
+"""
+
+from libc.stdint cimport int64_t
+
+from fhmm._kernels.chain_lanes cimport (
+    LANES,
+    LOOKAHEAD,
+    add,
+    first,
+    lanes,
+    load,
+    multiply,
+    multiply_add,
+    row_of,
+    spread,
+    store,
+    sum_across,
+)
+from fhmm._kernels.chain_steps cimport Backward, Chain, Forward, Gap, Target, gap_before, step_backward, step_forward
+
+
+cdef enum Goal:
+    FILTER  # forward only, keeping the last row
+    POSTERIORS
+    SUMS
+    COUNTS
+
+
+cdef struct Outputs:
+    Py_ssize_t n_topics
+    float* posteriors
+    float* forgetting
+    float* change
+    const int64_t* edges
+    Py_ssize_t n_spans
+    float* sums
+    float* counts
+    double* departures
+    float* scratch
+
+
+cdef inline void weigh_gap(const Chain* chain, const Backward* state, const Outputs* out, bint per_gap) noexcept nogil:
+    """Write the chances of forgetting, and of a change of topic, after the next token."""
+    cdef Gap gap = gap_before(chain, state.token + 1, per_gap)
+    cdef lanes mass, left = spread(0), returned = spread(0)
+    cdef float forgetting = 0, change = 0
+    cdef Py_ssize_t topic
+    if gap.exit > 0:
+        for topic from 0 <= topic < chain.width by LANES:
+            mass = multiply(load(state.row + topic), load(gap.leave + topic))
+            if per_gap:
+                mass = multiply(mass, spread(gap.exit))
+            left = add(left, mass)
+            returned = multiply_add(mass, load(state.message + topic), returned)
+        forgetting = first(sum_across(left)) * first(state.mass)
+        change = forgetting - first(sum_across(returned))
+    out.forgetting[state.token + 1] = min(forgetting, <float>1)
+    out.change[state.token + 1] = min(max(change, <float>0), <float>1)
+
+
+cdef inline void smooth_token(
+    const Chain* chain, Backward* state, const Outputs* out, Goal goal, bint per_gap
+) noexcept nogil:
+    cdef Py_ssize_t token = state.token, width = chain.width, later = max(token - LOOKAHEAD, 0)
+    cdef Target target
+    target.adding, target.fetching, target.counting = goal != POSTERIORS, goal != SUMS, goal == COUNTS
+    target.ahead = target.departures = NULL
+    if goal == POSTERIORS:
+        target.row = out.posteriors + ((token + 1) * out.n_topics - width)
+        target.ahead = out.posteriors + later * out.n_topics
+    elif goal == SUMS:
+        target.row = out.scratch + width
+        if out.change != NULL:
+            weigh_gap(chain, state, out, per_gap)
+    else:
+        target.row = out.counts + row_of(chain.ids[token]) * width
+        target.ahead = out.counts + row_of(chain.ids[later]) * width
+        target.departures = out.scratch + (2 + 2 * chain.kinds[token + 1]) * width
+    step_backward(chain, state, target, per_gap)
+
+
+cdef inline void loop(
+    Chain chain,
+    Forward* forward_state,
+    Py_ssize_t n_forward,
+    Backward* backward_state,
+    Py_ssize_t n_backward,
+    Outputs out,
+    Goal goal,
+    bint per_gap,
+    Py_ssize_t fixed_width,
+) noexcept nogil:
+    """Take steps of two independent recursions in turn, so that each runs while the other waits for its sum."""
+    cdef Forward forward = forward_state[0]
+    cdef Backward backward = backward_state[0]
+    cdef Py_ssize_t forward_stop = forward.token + n_forward, backward_stop = backward.token - n_backward
+    if fixed_width:
+        chain.width = fixed_width
+    if goal == FILTER:
+        while forward.token < forward_stop:
+            step_forward(&chain, &forward, 0, per_gap)
+    else:
+        while forward.token < forward_stop or backward.token > backward_stop:
+            if forward.token < forward_stop:
+                step_forward(&chain, &forward, chain.width, per_gap)
+            if backward.token > backward_stop:
+                smooth_token(&chain, &backward, &out, goal, per_gap)
+    forward_state[0] = forward
+    backward_state[0] = backward
+
+
+cdef inline void loop_of_width(
+    Chain chain,
+    Forward* forward,
+    Py_ssize_t n_forward,
+    Backward* backward,
+    Py_ssize_t n_backward,
+    Outputs out,
+    Goal goal,
+    Py_ssize_t width,
+) noexcept nogil:
+    if goal == COUNTS:
+        loop(chain, forward, n_forward, backward, n_backward, out, COUNTS, False, width)
+    elif chain.exits == NULL:
+        if goal == FILTER:
+            loop(chain, forward, n_forward, backward, n_backward, out, FILTER, False, width)
+        elif goal == POSTERIORS:
+            loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, False, width)
+        else:
+            loop(chain, forward, n_forward, backward, n_backward, out, SUMS, False, width)
+    elif goal == FILTER:
+        loop(chain, forward, n_forward, backward, n_backward, out, FILTER, True, width)
+    elif goal == POSTERIORS:
+        loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, True, width)
+    else:
+        loop(chain, forward, n_forward, backward, n_backward, out, SUMS, True, width)
+
+
+cdef inline void run_loop(
+    Chain chain,
+    Forward* forward,
+    Py_ssize_t n_forward,
+    Backward* backward,
+    Py_ssize_t n_backward,
+    Outputs out,
+    Goal goal,
+) noexcept nogil:
+    if LANES < 8 or chain.width > 64:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 0)
+    elif chain.width == 8:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 8)
+    elif chain.width == 16:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 16)
+    elif chain.width == 24:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 24)
+    elif chain.width == 32:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 32)
+    elif chain.width == 40:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 40)
+    elif chain.width == 48:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 48)
+    elif chain.width == 56:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 56)
+    else:
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 64)
