@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
-from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Doubles, Floats, Parameters, aligned, over_words, prepare
+from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Doubles, Floats, Parameters, over_words, prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
 from fhmm._hmm.smoothing import smooth, unscaled
 from fhmm._kernels import chain_tables
 from fhmm._training.shards import Shards, cut
+from fhmm._training.tables import aligned
 from fhmm._training.threads import Threads
 
 LEARNABLE = ("emission", "entry", "exit")

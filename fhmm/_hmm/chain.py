@@ -1,6 +1,5 @@
 """A model's parameters, and the form in which the kernels read them."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fhmm._kernels import chain_tables
+from fhmm._training.tables import aligned
 from fhmm._training.threads import Threads
 
 Floats = NDArray[np.float32]
@@ -18,7 +18,6 @@ Result = TypeVar("Result")
 
 # Word, sentence and paragraph gaps are 0, 1 and 2. The chain always forgets at the fourth kind.
 N_GAP_KINDS = DOCUMENT_GAP = 3
-_CACHE_LINE = 64
 _ENTRIES_PER_TASK = 1 << 18
 
 
@@ -85,7 +84,7 @@ class Chain:
 
     def mixes(self, lowest_exit: float) -> bool:
         """Whether each topic is entered so readily that an underflow on the way forward cannot matter."""
-        return self._rarest_move(lowest_exit) > 1e-9
+        return self._rarest_move(lowest_exit) > 1e-8
 
     def _rarest_move(self, lowest_exit: float) -> float:
         return float(lowest_exit * self.entry_prob[self.entry_prob > 0].min())
@@ -120,9 +119,3 @@ def over_words(work: Callable[[int, int], Result], topics: NDArray[Any], threads
     n_words = len(topics)
     step = -(-n_words // -(-topics.size // _ENTRIES_PER_TASK))
     return threads.map(lambda start: work(start, min(start + step, n_words)), range(0, n_words, step))
-
-
-def aligned(shape: tuple[int, ...], dtype: DTypeLike, allocate: Callable[..., Any] = np.empty) -> NDArray[Any]:
-    """Return an array that starts on a cache line, so that no vector of a padded row straddles two."""
-    buffer = allocate(math.prod(shape) * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, buffer, -buffer.ctypes.data % _CACHE_LINE)

@@ -15,8 +15,8 @@ from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run, make_run, probabilities
 from fhmm._hmm.sampling import draw
-from fhmm._hmm.settings import generator
 from fhmm._hmm.smoothing import log_likelihood, smooth, summarise
+from fhmm._training.seeds import generator
 from fhmm._training.shards import cut
 from fhmm._training.threads import Threads
 

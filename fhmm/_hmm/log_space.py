@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Doubles, aligned
+from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Doubles
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain_logs as kernels
+from fhmm._training.tables import aligned
 from fhmm._training.threads import check_interrupt
 
 BLOCK_ENTRIES = 1 << 18

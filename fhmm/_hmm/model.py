@@ -17,12 +17,13 @@ from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step, training_shards
 from fhmm._hmm.chain import Floats, Parameters
 from fhmm._hmm.inference import Inference, require_corpus
 from fhmm._hmm.online import Memory, memory_of, online_step
-from fhmm._hmm.settings import Settings, checked_settings, generator
+from fhmm._hmm.settings import Settings, checked_settings
 from fhmm._hmm.stored import given_parameters, parameters_state, stored_parameters
 from fhmm._parallel import thread_count
 from fhmm._training.checkpoint import Checkpoint
 from fhmm._training.em import run_em
 from fhmm._training.limits import check_table_size
+from fhmm._training.seeds import generator
 from fhmm._training.shards import open_shards
 
 
@@ -218,6 +219,8 @@ class ForgetfulHMM(Inference):
                 return start.from_topics(found, background, settings)
             options = {"n_components": n_topics, "random_state": self.random_state, "n_jobs": self.n_jobs}
             source = start.fitted_factors(kind, corpus, checkpoint, client, **options)
+        elif getattr(source, "vocabulary_", None) not in (None, corpus.vocabulary):
+            raise ValueError("init was fitted on another vocabulary. Make the corpus with vocabulary=init.vocabulary_.")
         return start.from_topics(source._topic_parameters(), background, settings)
 
     def _origin(self) -> State:

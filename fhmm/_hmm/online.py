@@ -12,8 +12,8 @@ from fhmm._training.shards import Shards
 
 # After n batches, the next has a weight of about n ** -_FADING. Between 0.5 and 1, the steps converge.
 _FADING = 0.6
-# The share of the earlier counts that is spread like the background, so that a word may first appear late.
-_OPENNESS = 0.01
+# About this share of each topic stays spread like the background, so that a word may first appear late.
+_OPENNESS = 0.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,8 @@ def online_step(
     totals = kept * memory.totals
     if "emission" in rules.learn:
         credited, fresh = credit_topics(parameters, statistics.counts, shards.threads)
-        earlier = (1 - _OPENNESS) * parameters.topics + (_OPENNESS * parameters.background).astype(np.float32)[:, None]
+        spread = _OPENNESS * (1 - kept)
+        earlier = (1 - spread) * parameters.topics + (spread * parameters.background).astype(np.float32)[:, None]
         earlier *= totals.astype(np.float32)
         credited += earlier
         totals = totals + fresh

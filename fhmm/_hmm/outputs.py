@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from fhmm._hmm.chain import Doubles, Floats
 
 
-
 @dataclass(frozen=True, eq=False)
 class Outputs:
     """Buffers for one run: the posteriors, or any of gaps and sums, or counts and departures, or nothing."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -61,13 +60,3 @@ def distributions(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArr
         subject = f"Each row of {name}" if array.ndim > 1 else name
         raise ValueError(f"{subject} must sum to 1, not {worst + 1:g}. Divide it by its sum.")
     return array
-
-
-def generator(random_state: Any) -> np.random.Generator:
-    """Read ``random_state`` as a seed, one of NumPy's generators, or ``None`` for fresh randomness."""
-    if isinstance(random_state, np.random.RandomState):
-        random_state = random_state.randint(2**31)
-    is_seed = isinstance(random_state, Integral) and int(random_state) >= 0
-    if not (is_seed or random_state is None or isinstance(random_state, np.random.Generator)):
-        raise ValueError(f"random_state must be a whole number from 0, a Generator or None, not {random_state!r}.")
-    return np.random.default_rng(random_state)

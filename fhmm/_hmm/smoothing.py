@@ -7,11 +7,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Floats, aligned
+from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Floats
 from fhmm._hmm.log_space import smooth_exactly
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain as kernels
+from fhmm._training.tables import aligned
 from fhmm._training.threads import check_interrupt
 
 # Short documents are packed into blocks of this many tokens x topics, whose lattices stay in the cache.

@@ -43,7 +43,7 @@ cdef enum:
 
 # Times the smallest float32, this is still too little to show in a posterior.
 cdef float LARGEST_MASS = 1e29
-# Forward rows are kept near this size. The kernel starts each document from it.
+# The entries of the forward row from which a block starts, if it starts a document.
 ROW_SIZE = 2.0**54
 # The message, a sum of posteriors, and two rows of departures for each kind of gap.
 SCRATCH_ROWS = 2 + 2 * N_KINDS

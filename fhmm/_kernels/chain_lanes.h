@@ -45,11 +45,13 @@ typedef __m256 chain_lanes;
 #define chain_multiply _mm256_mul_ps
 #define chain_multiply_add _mm256_fmadd_ps
 #define chain_larger _mm256_max_ps
-#define CHAIN_ACROSS(name, join)                       \
-    static inline __m256 name(__m256 x) {              \
-        x = join(x, _mm256_permute2f128_ps(x, x, 1));  \
-        x = join(x, _mm256_shuffle_ps(x, x, 0x4e));    \
-        return join(x, _mm256_shuffle_ps(x, x, 0xb1)); \
+/* A float shuffle of one vector compiles to vpermilps, which takes three times as long on Zen. */
+#define CHAIN_SHUFFLE(x, order) _mm256_castsi256_ps(_mm256_shuffle_epi32(_mm256_castps_si256(x), order))
+#define CHAIN_ACROSS(name, join)                      \
+    static inline __m256 name(__m256 x) {             \
+        x = join(x, _mm256_permute2f128_ps(x, x, 1)); \
+        x = join(x, CHAIN_SHUFFLE(x, 0x4e));          \
+        return join(x, CHAIN_SHUFFLE(x, 0xb1));       \
     }
 CHAIN_ACROSS(chain_sum_across, _mm256_add_ps)
 CHAIN_ACROSS(chain_largest_across, _mm256_max_ps)

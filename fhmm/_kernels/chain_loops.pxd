@@ -17,7 +17,6 @@ from fhmm._kernels.chain_lanes cimport (
     multiply_add,
     row_of,
     spread,
-    store,
     sum_across,
 )
 from fhmm._kernels.chain_steps cimport Backward, Chain, Forward, Gap, Target, gap_before, step_backward, step_forward
@@ -125,19 +124,12 @@ cdef inline void loop_of_width(
 ) noexcept nogil:
     if goal == COUNTS:
         loop(chain, forward, n_forward, backward, n_backward, out, COUNTS, False, width)
-    elif chain.exits == NULL:
-        if goal == FILTER:
-            loop(chain, forward, n_forward, backward, n_backward, out, FILTER, False, width)
-        elif goal == POSTERIORS:
-            loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, False, width)
-        else:
-            loop(chain, forward, n_forward, backward, n_backward, out, SUMS, False, width)
     elif goal == FILTER:
-        loop(chain, forward, n_forward, backward, n_backward, out, FILTER, True, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, FILTER, False, width)
     elif goal == POSTERIORS:
-        loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, True, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, False, width)
     else:
-        loop(chain, forward, n_forward, backward, n_backward, out, SUMS, True, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, SUMS, False, width)
 
 
 cdef inline void run_loop(
@@ -149,7 +141,14 @@ cdef inline void run_loop(
     Outputs out,
     Goal goal,
 ) noexcept nogil:
-    if LANES < 8 or chain.width > 64:
+    if chain.exits != NULL:
+        if goal == FILTER:
+            loop(chain, forward, n_forward, backward, n_backward, out, FILTER, True, 0)
+        elif goal == POSTERIORS:
+            loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, True, 0)
+        else:
+            loop(chain, forward, n_forward, backward, n_backward, out, SUMS, True, 0)
+    elif LANES < 8 or chain.width > 64:
         loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 0)
     elif chain.width == 8:
         loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 8)

@@ -6,8 +6,8 @@ and the backward row is multiplied by c. That takes c out of both inner loops. W
     forward[t]  = emission[t] (stay forward[t - 1] + sum(leave forward[t - 1]))
     backward[t] = stay message[t + 1] + leave sum(message[t + 1]),    message[t] = emission[t] backward[t]
 
-At every fourth token, both are multiplied by the power of two that brings the forward row's sum back to 2^60, so
-the loops hold no division and no logarithm. forward[t] backward[t] is the posterior. A forward entry that
+At every fourth token, both are multiplied by the power of two that brings the forward row's sum back near 2^60,
+so the loops hold no division and no logarithm. forward[t] backward[t] is the posterior. A forward entry that
 underflows can therefore matter only where the backward entry is huge, which the sum of the message shows.
 """
 
@@ -60,6 +60,7 @@ cdef struct Forward:
     float* row
     float* scale
     lanes mass
+    lanes factor  # for the next rescaling
 
 
 cdef struct Backward:
@@ -129,6 +130,7 @@ cdef inline Forward begin_forward(
     cdef Forward state
     state.token, state.previous, state.row, state.scale = token, previous, rows, scales
     state.mass = leaving(gap, sum_across(mass), per_gap)
+    state.factor = rescaler(row_sum(previous, chain.width))
     return state
 
 
@@ -147,13 +149,14 @@ cdef inline void step_forward(const Chain* chain, Forward* state, Py_ssize_t str
     cdef const float* emission = chain.table + row_of(chain.ids[token]) * width
     cdef const float* ahead = chain.table + row_of(chain.ids[min(token + LOOKAHEAD, chain.last_token)]) * width
     cdef Gap before = gap_before(chain, token, per_gap), after = gap_before(chain, token + 1, per_gap)
-    cdef lanes value, factor, even = spread(0), odd = spread(0)
+    cdef lanes value, even = spread(0), odd = spread(0)
     if token & RESCALE_MASK == 0:
-        factor = rescaler(row_sum(state.previous, width))
-        scale_row(state.previous, factor, state.row, width)
-        state.previous, state.mass = state.row, multiply(state.mass, factor)
-        state.scale[0] = first(factor)
+        scale_row(state.previous, state.factor, state.row, width)
+        state.previous, state.mass = state.row, multiply(state.mass, state.factor)
+        state.scale[0] = first(state.factor)
         state.scale += 1
+    elif token & RESCALE_MASK == RESCALE_MASK:  # a token early, so that nothing waits for it
+        state.factor = rescaler(row_sum(state.previous, width))
     # Two sums, since an addition takes longer than the rest of the work on a vector.
     for topic from 0 <= topic < width - LANES by 2 * LANES:
         prefetch(ahead + topic)

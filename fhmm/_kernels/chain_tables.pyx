@@ -7,6 +7,26 @@ for words that are no evidence, and are padded at the front to a width that 8 di
 from cython cimport floating
 from libc.math cimport log
 from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy
+
+from fhmm._kernels.chain_lanes cimport flush_denormals, restore_denormals
+
+
+cdef inline floating largest_product(const floating* left, const floating* right, Py_ssize_t size) noexcept nogil:
+    """No product is negative, so floats have the order of their bits, and a maximum of integers vectorises."""
+    cdef floating value, largest = 0
+    cdef int32_t bits = 0, most = 0
+    cdef Py_ssize_t place
+    for place in range(size):
+        value = left[place] * right[place]
+        if floating is float:
+            memcpy(&bits, &value, 4)
+            most = max(most, bits)
+        else:
+            largest = max(largest, value)
+    if floating is float:
+        memcpy(&largest, &most, 4)
+    return largest
 
 
 def fill_table(
@@ -24,25 +44,28 @@ def fill_table(
     ``reachable``, (n_topics,), is 1 or 0. A word that no topic can emit gets that as its row, and a scale of 0.
     """
     cdef Py_ssize_t n_topics = topics.shape[1], padding = table.shape[1] - n_topics, word, topic
-    cdef floating kept = <floating>(1 - weight), shared, largest, value, inverse
+    cdef floating kept = <floating>(1 - weight), shared, largest, value, scaled
     # A positive emission must not round to zero, which would make a path impossible.
     cdef floating floor = <floating>1e-30
     cdef const floating* source
+    cdef const floating* mask = &reachable[0]
     cdef float* row
     with nogil:
         for word in range(start, stop):
             source, row = &topics[word, 0], &table[word + 1, padding]
-            shared, largest = <floating>(weight * background[word]), 0
-            for topic in range(n_topics):
-                largest = max(largest, source[topic] * reachable[topic])
-            largest = kept * largest + shared
+            shared = <floating>(weight * background[word])
+            largest = kept * largest_product(source, mask, n_topics) + shared
             log_scales[word + 1] = log(largest)
-            for topic in range(padding):
+            for topic in range(8):
                 table[word + 1, topic] = 0
+            if largest == 0:
+                for topic in range(n_topics):
+                    row[topic] = <float>mask[topic]
+                continue
             for topic in range(n_topics):
-                value = kept * source[topic] + shared
-                inverse = max(value / largest, floor) if value > 0 else 0
-                row[topic] = <float>(inverse * reachable[topic] if largest > 0 else reachable[topic])
+                value = (kept * source[topic] + shared) * mask[topic]
+                scaled = max(value / largest, floor)
+                row[topic] = <float>(scaled if value > 0 else value)
 
 
 def credit_topics(
@@ -65,26 +88,33 @@ def credit_topics(
     cdef const float* count
     cdef float* row
     cdef double* total = &totals[0]
+    cdef unsigned saved
     with nogil:
+        saved = flush_denormals()
         for word in range(start, stop):
             source, count, row = &topics[word, 0], &counts[word + 1, padding], &credited[word, 0]
             shared = <float>(weight * background[word])
             for topic in range(n_topics):
                 own = kept * source[topic]
-                row[topic] = count[topic] * (own / (own + shared))
-                total[topic] += row[topic]
+                own = count[topic] * (own / (own + shared))
+                row[topic] = own
+                total[topic] += own
+        restore_denormals(saved)
 
 
 def scale_topics(float[:, ::1] topics, const float[::1] factors, float floor, Py_ssize_t start, Py_ssize_t stop):
     """Multiply each topic by its factor, and raise what is less than ``floor``."""
-    cdef Py_ssize_t word, topic
+    cdef Py_ssize_t n_topics = topics.shape[1], word, topic
     cdef float* row
     cdef const float* factor = &factors[0]
+    cdef unsigned saved
     with nogil:
+        saved = flush_denormals()
         for word in range(start, stop):
             row = &topics[word, 0]
-            for topic in range(topics.shape[1]):
+            for topic in range(n_topics):
                 row[topic] = max(row[topic] * factor[topic], floor)
+        restore_denormals(saved)
 
 
 def solve_exits(
