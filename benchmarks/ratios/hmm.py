@@ -1,0 +1,103 @@
+"""The forgetful HMM against hmmlearn's dense equivalent.
+
+hmmlearn has no stop words, so both sides get the content words alone. Its time is linear in the tokens, and
+it would need many minutes for all of them: it is timed on the first documents, and its time is scaled up.
+"""
+
+import logging
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+import fhmm
+from benchmarks import data
+from benchmarks.hmm import leading
+from benchmarks.ratios.row import Row, best_time
+
+PEER = 'hmmlearn, implementation="scaling"'
+# Tokens x topics x topics that hmmlearn is timed on: a second or two.
+PEER_WORK = 500_000_000
+N_ITERATIONS = 10
+
+
+@cache
+def content_words() -> fhmm.Corpus:
+    corpus = data.corpus()
+    kept = corpus.ids >= 0
+    lengths = np.diff(np.append(0, kept.cumsum())[corpus.offsets])
+    return fhmm.Corpus.from_token_ids(corpus.ids[kept], lengths=lengths[lengths > 0], vocabulary=corpus.vocabulary)
+
+
+@cache
+def fitted(n_topics: int) -> fhmm.ForgetfulHMM:
+    return fhmm.ForgetfulHMM(n_topics, init="random", max_iter=3).fit(content_words())
+
+
+def dense_twin(model: fhmm.ForgetfulHMM) -> tuple[Any, fhmm.Corpus]:
+    """Return hmmlearn's form of the model, and the documents to time it on."""
+    from hmmlearn.hmm import CategoricalHMM
+
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)
+    n_topics, n_words = model.emission_.shape
+    dense = CategoricalHMM(n_topics, n_features=n_words, implementation="scaling", init_params="", n_iter=1)
+    dense.startprob_ = model.entry_prob_.copy()
+    dense.transmat_ = np.diag(1 - model.exit_prob_) + np.outer(model.exit_prob_, model.entry_prob_)
+    dense.emissionprob_ = model.emission_.astype(float)
+    return dense, leading(content_words(), PEER_WORK // n_topics**2)
+
+
+def posteriors(n_topics: int, must: float) -> Row:
+    corpus, model = content_words(), fitted(n_topics)
+    dense, part = dense_twin(model)
+    peer = partial(dense.predict_proba, part.ids[:, None], np.diff(part.offsets))
+    difference = abs(peer() - model.predict_proba(part)).max()
+    return Row(
+        work=f"predict_proba, {n_topics} topics",
+        peer=PEER,
+        peer_seconds=best_time(peer, repeat=2) * corpus.n_tokens / part.n_tokens,
+        our_seconds=best_time(lambda: model.predict_proba(corpus), repeat=5),
+        must=must,
+        amount=(corpus.n_tokens, "tokens"),
+        note=f"posteriors differ by at most {difference:.0e}; peer timed on {part.n_tokens:,} tokens",
+    )
+
+
+def iteration_time(n_jobs: int | None, *, wall: bool = False) -> float:
+    """Return the time of a whole ``fit``, for each of its iterations."""
+    model = fhmm.ForgetfulHMM(init=fitted(50), max_iter=N_ITERATIONS, tol=0, n_jobs=n_jobs)
+    return best_time(lambda: model.fit(content_words()), wall=wall) / N_ITERATIONS
+
+
+def baum_welch() -> Row:
+    corpus = content_words()
+    dense, part = dense_twin(fitted(50))
+    seconds = best_time(lambda: dense.fit(part.ids[:, None], np.diff(part.offsets)), repeat=2)
+    return Row(
+        work="One Baum-Welch iteration, 50 topics",
+        peer=PEER,
+        peer_seconds=seconds * corpus.n_tokens / part.n_tokens,
+        our_seconds=iteration_time(None),
+        must=200,
+        amount=(corpus.n_tokens, "tokens"),
+        note=f"peer timed on {part.n_tokens:,} tokens",
+    )
+
+
+def two_threads() -> Row:
+    return Row(
+        work="Baum-Welch on two threads",
+        peer="fhmm on one thread",
+        peer_seconds=iteration_time(1, wall=True),
+        our_seconds=iteration_time(2, wall=True),
+        must=1.7,
+        amount=(content_words().n_tokens, "tokens"),
+    )
+
+
+ROWS = {
+    "posteriors-50": partial(posteriors, 50, 100),
+    "posteriors-200": partial(posteriors, 200, 400),
+    "baum-welch": baum_welch,
+    "hmm-threads": two_threads,
+}
