@@ -18,6 +18,8 @@ if _TYPE_CHECKING:
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
     from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
+    from fhmm._search.index import PassageIndex as PassageIndex
+    from fhmm._search.passages import Hit as Hit
     from fhmm._segmentation import Segment as Segment
     from fhmm._segmentation import Segmentation as Segmentation
     from fhmm._segmenter.segmenter import Segmenter as Segmenter
@@ -42,6 +44,8 @@ _HOMES = {
     "load": "fhmm._segmenter.shortcuts",
     "segment": "fhmm._segmenter.shortcuts",
     "segment_many": "fhmm._segmenter.shortcuts",
+    "Hit": "fhmm._search.passages",
+    "PassageIndex": "fhmm._search.index",
     "Segment": "fhmm._segmentation",
     "Segmentation": "fhmm._segmentation",
 }

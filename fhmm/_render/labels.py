@@ -23,11 +23,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def place(start: int, end: int, start_time: float | None, end_time: float | None) -> str:
+    """Return where a passage lies: its times if it has them, or else its offsets."""
+    if start_time is None or end_time is None:
+        return f"characters {start:,}-{end:,}"
+    return f"{clock(start_time)}-{clock(end_time)}"
+
+
 def facts(segment: "Segment", number: int) -> list[str]:
     """Return where the segment lies, how sure its start is, and who speaks. The result is not escaped."""
-    found = [f"characters {segment.start:,}-{segment.end:,}"]
-    if segment.start_time is not None and segment.end_time is not None:
-        found = [f"{clock(segment.start_time)}-{clock(segment.end_time)}"]
+    found = [place(segment.start, segment.end, segment.start_time, segment.end_time)]
     if number > 1:
         found.append(f"confidence {segment.confidence:.2f}")
     if segment.speakers:

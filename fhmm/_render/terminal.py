@@ -28,12 +28,22 @@ def readable_text(results: Iterable["Segmentation"], width: int, colour: bool) -
 def readable_segments(segments: Iterable["Segment"], width: int, colour: bool) -> Iterator[str]:
     """Yield each segment under its keywords."""
     for number, segment in enumerate(segments, 1):
-        heading = f"{number}. ".ljust(len(_INDENT)) + for_terminal(title(segment, number))
-        details = for_terminal(" | ".join([f"topic {segment.topic}", *facts(segment, number)]))
-        lines = ["", _styled(heading, _BOLD, colour), _INDENT + _styled(details, _FAINT, colour), ""]
-        for line in _LINE_END.split(segment.text.strip()):
-            lines += _wrapped(for_terminal(line.expandtabs(4)), max(width - len(_INDENT), _NARROWEST))
-        yield "\n".join(lines) + "\n"
+        details = [f"topic {segment.topic}", *facts(segment, number)]
+        yield entry(number, title(segment, number), details, segment.text, width, colour)
+
+
+def entry(number: int, name: str, details: list[str], text: str, width: int, colour: bool) -> str:
+    """Return a blank line, and then a text under its numbered name and a line of details. All three are escaped."""
+    heading = f"{number}. ".ljust(len(_INDENT)) + for_terminal(name)
+    lines = [
+        "",
+        _styled(heading, _BOLD, colour),
+        _INDENT + _styled(for_terminal(" | ".join(details)), _FAINT, colour),
+        "",
+    ]
+    for line in _LINE_END.split(text.strip()):
+        lines += _wrapped(for_terminal(line.expandtabs(4)), max(width - len(_INDENT), _NARROWEST))
+    return "\n".join(lines) + "\n"
 
 
 def _styled(line: str, style: str, colour: bool) -> str:

@@ -1,0 +1,163 @@
+"""``fhmm search``."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import fhmm
+from fhmm._cli import console, options, output
+
+if TYPE_CHECKING:
+    from fhmm._search.index import PassageIndex
+    from fhmm._search.passages import Hit
+    from fhmm._search.query import Query
+
+_EXCERPT_CHARACTERS = 400
+
+
+def _check_query(context: click.Context, parameter: click.Parameter, value: str) -> str:
+    from fhmm._search.query import check_query
+
+    try:
+        return check_query(value)
+    except ValueError as error:
+        raise click.UsageError(str(error), context) from None
+
+
+@click.command(short_help="Find the passages that answer a query.")
+@click.argument("query", callback=_check_query)
+@click.argument("sources", nargs=-1, metavar="[FILE]...")
+@click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="Excerpts to read, or whole passages as JSON.",
+)
+@click.option("-n", "--hits", type=options.Count(), default=10, metavar="N", help="The most to print.  [default: 10]")
+@click.option("--index", "path", metavar="PATH", help="Keep an index here: add FILE to it, and search all of it.")
+@click.option(
+    "--topics",
+    "n_topics",
+    type=options.Count(0),
+    metavar="K",
+    help="Learn K topics from the passages, to find related words too.  [default: the index's, or none]",
+)
+@click.option(
+    "--ranking",
+    type=click.Choice(["likelihood", "bm25"], case_sensitive=False),
+    default="likelihood",
+    help="The retrieval model.  [default: likelihood]",
+)
+@click.option("--max-size", type=options.Count(), metavar="N", help="The most characters in a passage.")
+@click.option("--language", metavar="CODE", help="Such as pt.  [default: the index's, or the model's]")
+@options.model
+@options.reading
+@options.jobs
+def search(
+    query: str,
+    sources: tuple[str, ...],
+    format_name: str,
+    hits: int,
+    path: str | None,
+    n_topics: int | None,
+    ranking: str,
+    max_size: int | None,
+    language: str | None,
+    model: str | None,
+    jobs: int,
+    **reading: Any,
+) -> None:
+    """Cut documents where their topic changes, and print the passages that best answer QUERY.
+
+    FILE is any file, folder or pattern that 'fhmm segment' reads. With - or no FILE, read standard input;
+    but with --index and no FILE, search the index as it is.
+
+    \b
+    Examples:
+      fhmm search "interest rates" notes/
+      fhmm search "black holes" lectures/*.srt --hits 3 --format json
+      fhmm search "late fees" archive/ --index archive.fhmm --topics 100
+      fhmm search refunds --index archive.fhmm
+    """
+    from fhmm._cli.indexing import Update, digest
+    from fhmm._render.escape import json_line
+    from fhmm._search.index import GRANULARITY
+
+    if n_topics and ranking == "bm25":
+        raise click.UsageError("--topics belongs to --ranking likelihood; BM25 does not use topics.")
+    is_kept = path is not None and Path(path).is_file()
+    reads_files = bool(sources) or path is None
+    if path is not None and not is_kept:
+        if output.is_device(path) or not sources:
+            raise click.UsageError(
+                f"{path} is not an index file. To make one, give a new name and the files to search."
+            )
+        output.check_writable(path)
+    if not reads_files and (model, max_size) != (None, None):
+        raise click.UsageError("--model and --max-size decide how files are cut, so give the files too.")
+    segmenter = fhmm.load(model) if reads_files else None
+    if path is not None and is_kept:
+        index = _opened(path, language)
+    else:
+        index = fhmm.PassageIndex(language=language or getattr(segmenter, "language", "en"))
+    before, update = index._contents(), None
+
+    if reads_files:
+        update = Update(before, sources, [model and digest(model), max_size], output=path, **reading)
+        index._merged = update.apply(
+            segmenter, n_jobs=jobs, language=index.language, granularity=GRANULARITY, max_size=max_size
+        )
+    if n_topics is not None:
+        _learn_topics(index, n_topics, jobs)
+    if path is not None and (index._contents() is not before or (reads_files and before.was_recounted)):
+        output.check_writable(path)
+        index.save(path)
+
+    if len(index) or update is None or not update.n_failures:
+        found, words = index.search(query, n_hits=hits, ranking=ranking), index._look_up(query)
+        if found and words.unknown:
+            console.note(str(words.remark()))
+        if format_name == "json":
+            output.write(json_line(asdict(hit)) + "\n" for hit in found)
+        else:
+            output.write(_readable(found, words, index, **output.terminal_style()), for_people=True)
+    if update is not None:
+        update.finish()
+
+
+def _opened(path: str, language: str | None) -> "PassageIndex":
+    from fhmm._text.languages import language_code
+
+    index = fhmm.PassageIndex.open(path)
+    if language is not None and language_code(language) != index.language:
+        raise click.UsageError(f"{path} is an index of the language {index.language}. Keep another for {language}.")
+    return index
+
+
+def _learn_topics(index: "PassageIndex", n_topics: int, n_jobs: int) -> None:
+    """Leave the index with these many topics of its present passages, unless it has them already."""
+    contents = index._contents()
+    if not n_topics:
+        if contents.topics is not None:
+            index.smooth(None)
+    elif contents.postings.n_words and not (
+        contents.topics and contents.topics.is_own and contents.topics.model.n_components == n_topics
+    ):
+        index.smooth(fhmm.GaP(n_topics, n_jobs=n_jobs))
+
+
+def _readable(hits: list["Hit"], query: "Query", index: "PassageIndex", width: int, colour: bool) -> Iterator[str]:
+    from fhmm._render.labels import place
+    from fhmm._render.terminal import entry
+    from fhmm._search.excerpt import excerpt
+
+    for rank, hit in enumerate(hits, 1):
+        text = excerpt(hit.text, query, index._contents().analyzer, _EXCERPT_CHARACTERS)
+        details = [place(hit.start, hit.end, hit.start_time, hit.end_time), f"score {hit.score:.2f}"]
+        lines = entry(rank, hit.source, details, text, width, colour)
+        yield lines.removeprefix("\n") if rank == 1 else lines
