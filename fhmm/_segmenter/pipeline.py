@@ -1,6 +1,8 @@
 """One text through a model: words, probabilities, cuts, and labelled segments."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from fhmm._segmenter.decoder import decode
 from fhmm._segmenter.keywords import keywords
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
+from fhmm._training.cluster_map import map_on_cluster
 from fhmm.evidence._prepare import cut_offsets
 from fhmm.evidence._reading import Reading
 from fhmm.evidence._topics import Exits
@@ -80,6 +83,22 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
         _segments=segments,
         _detail=Detail(model, document, options.language, exits),
     )
+
+
+def run_on_cluster(
+    model: Model, documents: Iterable[Document], options: Options, client: Any
+) -> Iterator[Segmentation]:
+    """Segment documents on a Dask cluster, in order. The model goes to each worker once, and never comes back."""
+    results = map_on_cluster(_run_detached, (model, options), documents, client, size=lambda item: len(item.text))
+    return (_with_model(result, model) for result in results)
+
+
+def _run_detached(shared: tuple[Model, Options], document: Document) -> Segmentation:
+    return _with_model(run(shared[0], document, shared[1]), None)
+
+
+def _with_model(result: Segmentation, model: Any) -> Segmentation:
+    return replace(result, _detail=replace(cast(Detail, result._detail), model=model))
 
 
 def _by_the_decoder(

@@ -1,13 +1,14 @@
 """Runs of documents, and sums over them that have the same bits on any number of threads or machines."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import pairwise
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._training.cluster import ClusterShards
 from fhmm._training.threads import Threads
 
 Shard = TypeVar("Shard")
@@ -80,4 +81,8 @@ def open_shards(
     ``parts`` may build each shard when it is asked for. ``states`` is empty, or one array for each shard.
     """
     with Threads(n_jobs) as threads:
-        yield LocalShards(parts, states, threads)
+        if client is None:
+            yield LocalShards(parts, states, threads)
+        else:
+            with closing(ClusterShards(parts, states, threads, client)) as shards:
+                yield shards

@@ -1,0 +1,99 @@
+import os
+import signal
+import threading
+import time
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import fhmm
+from fhmm._factor import documents
+from fhmm._training.shards import cut
+from fhmm._training.threads import Threads, check_interrupt
+from tests.factor.samples import MODELS, corpus, fitted_topics
+
+
+@given(st.lists(st.integers(0, 50)), st.integers(1, 100))
+def test_runs_cover_the_documents_and_keep_to_their_size(lengths, size):
+    offsets = np.cumsum([0, *lengths])
+    runs = cut(offsets, size)
+    assert [document for run in runs for document in range(*run)] == list(range(len(lengths)))
+    assert max(offsets[last] - offsets[first] for first, last in runs) <= size + max(lengths, default=0)
+
+
+@given(st.integers(1, 40), st.integers(1, 5))
+def test_sums_keep_their_order(n_items, n_jobs):
+    with Threads(n_jobs) as threads:
+        assert threads.sum(lambda item: [item], range(n_items)) == list(range(n_items))
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("kind", MODELS)
+def test_the_bits_are_the_same_for_any_threads_and_on_disk(kind, tmp_path):
+    alone, n_threads = fitted_topics(kind, corpus()), threading.active_count()
+    for n_jobs in (2, 5, -1):
+        assert_array_equal(fitted_topics(kind, corpus(), n_jobs=n_jobs), alone)
+    assert_array_equal(fitted_topics(kind, corpus(path=tmp_path / "corpus"), n_jobs=2), alone)
+    assert threading.active_count() <= n_threads
+
+
+@pytest.mark.parametrize("kind", ["gap", "nmf"])
+def test_memory_does_not_grow_with_the_text_on_disk(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "_MOST_ENTRIES", 5000)
+    words, peaks = [f"w{word}" for word in range(2000)], []
+    for n_documents in (30, 300):
+        data = fhmm.Corpus.from_tokens([words] * n_documents, path=tmp_path / str(n_documents))
+        tracemalloc.start()
+        fitted_topics(kind, data, max_iter=2)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.6 * peaks[0]
+
+
+@pytest.mark.parametrize("failing", ["caller", "helper"])
+def test_an_interruption_or_error_on_one_thread_stops_the_others(failing):
+    both_started, finished = threading.Barrier(2), []
+
+    def task(item):
+        both_started.wait()
+        if (threading.current_thread() is threading.main_thread()) == (failing == "caller"):
+            raise KeyboardInterrupt
+        for _ in range(3000):
+            check_interrupt()
+            time.sleep(0.001)
+        finished.append(item)
+
+    with pytest.raises(KeyboardInterrupt), Threads(2) as threads:
+        threads.map(task, range(10))
+    assert len(finished) <= (failing == "helper")
+
+
+@pytest.mark.parametrize("kind", ["gap", "nmf"])
+def test_ctrl_c_ends_a_fit_and_leaves_the_model_as_it_was(kind):
+    model = MODELS[kind][0](n_jobs=2, tol=0, max_iter=2).fit(corpus())
+    before, data = model.components_, corpus(seed=1)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        model.set_params(max_iter=10**6).fit(data)
+    signal.signal(signal.SIGINT, previous)
+    assert model.components_ is before
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_can_fit_again():
+    data = corpus()
+    topics = fitted_topics("gap", data, n_jobs=2)
+    if not (child := os.fork()):
+        same = False
+        try:
+            signal.alarm(60)
+            same = np.array_equal(fitted_topics("gap", data, n_jobs=2), topics)
+        finally:
+            os._exit(not same)
+    assert os.waitpid(child, 0)[1] == 0
