@@ -29,22 +29,19 @@ cdef struct Digamma:
     lanes shifted
     lanes inverse
     lanes rest
-    # x (x + 1) and (x + 2) (x + 3), by which the gamma function grows on the way.
-    lanes low
-    lanes high
 
 
 cdef inline Digamma digamma(lanes x) noexcept nogil:
     cdef Digamma parts
     parts.shifted = add(x, spread(4))
     parts.inverse = divide(spread(1), parts.shifted)
-    parts.low = multiply_add(x, x, x)
-    parts.high = horner(add(x, spread(5)), x, 6)
+    cdef lanes low = multiply_add(x, x, x)
+    cdef lanes high = horner(add(x, spread(5)), x, 6)
     cdef lanes square = multiply(parts.inverse, parts.inverse)
     cdef lanes series = horner(horner(spread(-1.0 / 252), square, 1.0 / 120), square, -1.0 / 12)
     series = multiply(horner(series, parts.inverse, -0.5), parts.inverse)
     parts.rest = subtract(
-        series, add(divide(horner(x, spread(2), 1), parts.low), divide(horner(x, spread(2), 5), parts.high))
+        series, add(divide(horner(x, spread(2), 1), low), divide(horner(x, spread(2), 5), high))
     )
     return parts
 
@@ -67,7 +64,7 @@ cdef inline float prior_terms(Model model, const float* loads) noexcept nogil:
     """Return the sum of log(gamma(s + n) / gamma(s)) - n digamma(s + n), or of -n without the prior."""
     cdef Py_ssize_t topic = 0
     cdef Digamma parts
-    cdef lanes shape, n, square, term, total = spread(0)
+    cdef lanes shape, n, square, growth, term, total = spread(0)
     while topic < model.width:
         n = load(loads + topic)
         if model.shape == NULL:
@@ -80,7 +77,10 @@ cdef inline float prior_terms(Model model, const float* loads) noexcept nogil:
             term = horner(horner(spread(1.0 / 1260), square, -1.0 / 360), square, 1.0 / 12)
             term = subtract(horner(term, parts.inverse, 0.91893853), parts.shifted)
             term = multiply_add(subtract(shape, spread(0.5)), logarithm(parts.shifted), term)
-            term = subtract(term, logarithm(multiply(multiply(parts.low, square), multiply(parts.high, square))))
+            # x (x + 1) (x + 2) (x + 3) / shifted^4, in factors that cannot overflow in any order.
+            growth = multiply(horner(parts.inverse, spread(-1), 1), horner(parts.inverse, spread(-2), 1))
+            growth = multiply(growth, horner(parts.inverse, spread(-3), 1))
+            term = subtract(term, logarithm(multiply(growth, multiply(add(shape, n), parts.inverse))))
             total = add(total, subtract(term, multiply_add(n, parts.rest, load(model.log_gamma_shape + topic))))
         topic += LANES
     return first(sum_across(total))
