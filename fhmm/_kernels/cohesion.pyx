@@ -4,6 +4,8 @@ from libc.math cimport logf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
 
+from fhmm._kernels.chain_lanes cimport flush_denormals, restore_denormals
+
 cdef enum:
     LANES = 8
 
@@ -72,16 +74,30 @@ cdef inline void log_sum(float* terms, Py_ssize_t n_terms, float* result) noexce
             terms[term * LANES + lane] *= total[lane]
 
 
+def find_reach(const int64_t[::1] unit_starts, Py_ssize_t max_units, Py_ssize_t max_tokens, int64_t[::1] reach):
+    """Fill ``reach`` (n_units,) with the first unit that may share a segment with each; return the segments' number."""
+    cdef Py_ssize_t unit, first = 0, n_segments = 0
+    with nogil:
+        for unit in range(reach.shape[0]):
+            while first < unit and (
+                unit - first >= max_units or unit_starts[unit + 1] - unit_starts[first] > max_tokens
+            ):
+                first += 1
+            reach[unit] = first
+            n_segments += unit - first + 1
+    return n_segments
+
+
 def boundary_posteriors(
     const int32_t[::1] terms,
     const int64_t[::1] unit_starts,
-    const int64_t[::1] term_starts,
+    const int64_t[::1] term_counts,
     const int64_t[::1] reach,
     const float[:, ::1] prior,
     const float[::1] prior_mass,
     const float[::1] cut_cost,
-    int32_t[::1] seen,
-    int32_t[::1] occurrences,
+    int32_t[:, ::1] term_space,
+    int32_t[:, ::1] runs,
     float[:, ::1] token_space,
     float[:, ::1] unit_space,
     float[:, ::1] lattice,
@@ -91,15 +107,21 @@ def boundary_posteriors(
     """Fill ``posteriors`` (n_units + 1, 8), the chance that a segment starts at each unit, and ``evidence`` (8,).
 
     ``evidence`` is the log marginal likelihood, less that of drawing each word from its share of the prior.
-    terms (n_tokens,) with n_tokens >= 1; unit_starts (n_units + 1,); term_starts (n_terms,), the running count of
-    tokens by term; reach (n_units,), the first unit that may share a segment with each, never descending;
-    prior (n_terms, 8); prior_mass and cut_cost (8,). Work space: seen (n_terms,) and unit_space (3 n_units + 1, 8),
-    both zero; occurrences (n_tokens,); token_space (2 n_tokens + 1, 8); lattice (sum of unit - reach + 1, 8).
+    terms (n_tokens,) with n_tokens >= 1; unit_starts (n_units + 1,); term_counts (n_terms,); reach (n_units,), from
+    ``find_reach``; prior (n_terms, 8); prior_mass and cut_cost (8,). Work space: term_space (3, n_terms) and unit_space
+    (3 n_units + 1, 8), both zero; runs (2, n_tokens); token_space (2 n_tokens + 1, 8); lattice (n_segments, 8).
     """
     cdef Py_ssize_t n_units = reach.shape[0], n_tokens = terms.shape[0]
-    cdef Py_ssize_t unit, start, first, token, term, rank, slot, lane, count, width
+    cdef Py_ssize_t unit, start, first, token, term, run, slot = 0, lane, count, width
+    # Each term has one slot for each of its tokens. A run is its tokens in one unit, so that a word repeated all
+    # through a huge unit costs no more than any other.
+    cdef int32_t* first_slot = &term_space[0, 0]
+    cdef int32_t* seen = &term_space[1, 0]
+    cdef int32_t* n_runs = &term_space[2, 0]
+    cdef int32_t* run_unit = &runs[0, 0]
+    cdef int32_t* before_run = &runs[1, 0]
     # A word seen `count` times in a segment is (count + prior) / prior times as likely as at first;
-    # repeat[term_starts[term] + count - 1] is what its last such occurrence adds to the log of that.
+    # repeat[first_slot[term] + count] is the log of that.
     cdef float* repeat = &token_space[0, 0]
     cdef float* dilution = &token_space[n_tokens, 0]  # by the length of a segment
     cdef float* cohesion = &unit_space[0, 0]  # of the segment from each start to the current unit
@@ -107,33 +129,34 @@ def boundary_posteriors(
     cdef float* forward = &unit_space[2 * n_units, 0]
     cdef float* shares = &lattice[0, 0]
     cdef float* result = &posteriors[0, 0]
-    cdef const float* pseudo
     cdef float* row
+    cdef float* fewer
     cdef float running[LANES]
     cdef float mass[LANES]
     cdef float cost[LANES]
+    cdef unsigned saved = flush_denormals()
     with nogil:
         for lane in range(LANES):
             mass[lane] = 1 / prior_mass[lane]
             cost[lane] = cut_cost[lane]
             dilution[lane] = 0
-        for token in range(n_tokens):
-            term = terms[token]
-            pseudo = &prior[term, 0]
-            row = repeat + (term_starts[term] + seen[term]) * LANES
+        for term in range(term_counts.shape[0]):
+            first_slot[term] = <int32_t>slot
             for lane in range(LANES):
-                running[lane] = pseudo[lane] + seen[term]
-            memcpy(row, running, sizeof(running))
-            seen[term] += 1
+                running[lane] = 1 / prior[term, lane]
+            for count in range(term_counts[term]):
+                for lane in range(LANES):
+                    repeat[slot * LANES + lane] = 1 + <float>count * running[lane]
+                slot += 1
+        for token in range(n_tokens):
             for lane in range(LANES):
                 dilution[(token + 1) * LANES + lane] = 1 + token * mass[lane]
         for slot in range(n_tokens * LANES):
-            repeat[slot] = log_of_positive(1 + 1 / repeat[slot])
+            repeat[slot] = log_of_positive(repeat[slot])
         for slot in range(LANES, (n_tokens + 1) * LANES):
             dilution[slot] = log_of_positive(dilution[slot])
         for token in range(n_tokens):
             add(dilution + (token + 1) * LANES, dilution + token * LANES, LANES)
-        memset(&seen[0], 0, seen.shape[0] * sizeof(int32_t))
 
         for unit in range(n_units):
             first = reach[unit]
@@ -141,15 +164,21 @@ def boundary_posteriors(
             memset(gained + first * LANES, 0, width * sizeof(running))
             for token in range(unit_starts[unit], unit_starts[unit + 1]):
                 term = terms[token]
-                slot = term_starts[term]
+                slot = first_slot[term]
                 count = seen[term]
-                for rank in range(count):
-                    start = occurrences[slot + count - 1 - rank]
-                    if start < first:
-                        break
-                    memcpy(running, repeat + (slot + rank) * LANES, sizeof(running))
-                    add(gained + start * LANES, running, LANES)
-                occurrences[slot + count] = <int32_t>unit
+                fewer = repeat + slot * LANES
+                run = slot + n_runs[term] - 1
+                while run >= slot and run_unit[run] >= first:
+                    row = repeat + (slot + count - before_run[run]) * LANES
+                    for lane in range(LANES):
+                        running[lane] = row[lane] - fewer[lane]
+                    add(gained + run_unit[run] * LANES, running, LANES)
+                    fewer = row
+                    run -= 1
+                run = slot + n_runs[term]
+                if run == slot or run_unit[run - 1] != unit:
+                    run_unit[run], before_run[run] = <int32_t>unit, <int32_t>count
+                    n_runs[term] += 1
                 seen[term] += 1
             memset(running, 0, sizeof(running))
             for start in range(unit, first - 1, -1):
@@ -175,3 +204,4 @@ def boundary_posteriors(
             for start in range(first, unit + 1):
                 for lane in range(LANES):
                     result[start * LANES + lane] += running[lane] * shares[(start - first) * LANES + lane]
+    restore_denormals(saved)

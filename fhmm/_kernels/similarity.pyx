@@ -8,6 +8,20 @@ from libc.math cimport sqrt, sqrtf
 from libc.stdint cimport int8_t, int32_t, int64_t
 from libc.string cimport memset
 
+from fhmm._kernels.chain_lanes cimport prefetch
+
+cdef enum:
+    CACHE_LINE = 64
+    # How many items ahead a row is fetched.
+    LOOKAHEAD = 12
+    N_PLACES = 4
+
+
+cdef inline void add_row(float* total, const int8_t* row, float weight, Py_ssize_t n_columns) noexcept nogil:
+    cdef Py_ssize_t column
+    for column in range(n_columns):
+        total[column] += weight * row[column]
+
 
 def add_rows(
     const int8_t[:, ::1] table,
@@ -16,39 +30,90 @@ def add_rows(
     const int32_t[::1] items,
     const int64_t[::1] unit_starts,
     float[:, ::1] out,
+    float[::1] unit_weights,
 ):
-    """Add to ``out[unit]`` the row ``table[rows[item]] * weights[item]`` of each of its items; a negative row is none."""
-    cdef Py_ssize_t unit, position, column, n_columns = table.shape[1]
-    cdef int32_t item
-    cdef const int8_t* row
-    cdef float* total
+    """Add to ``out[unit]`` the row ``table[rows[item]] * weights[item]`` of each of its items, and sum their weights.
+
+    A negative row is none. The table has at least one column.
+    """
+    cdef Py_ssize_t unit, position, line, n_columns = table.shape[1]
+    cdef int32_t item, ahead
+    with nogil:
+        for unit in range(out.shape[0]):
+            unit_weights[unit] = 0
+            for position in range(unit_starts[unit], unit_starts[unit + 1]):
+                ahead = rows[items[min(position + LOOKAHEAD, items.shape[0] - 1)]]
+                if ahead >= 0:
+                    for line in range((n_columns - 1) // CACHE_LINE + 2):
+                        prefetch(&table[ahead, min(line * CACHE_LINE, n_columns - 1)])
+                item = items[position]
+                if rows[item] >= 0:
+                    add_row(&out[unit, 0], &table[rows[item], 0], weights[item], n_columns)
+                    unit_weights[unit] += weights[item]
+
+
+def word_units(
+    const int8_t[:, ::1] anywhere,
+    const int8_t[:, :, ::1] placed,
+    const int32_t[::1] rows,
+    const int64_t[::1] edges,
+    float step,
+    float[:, ::1] out,
+):
+    """Fill ``out`` (n_units, n), which is zeros, with each unit's vector of wording; no unit is empty.
+
+    That is ``step`` times: its words' rows of ``anywhere`` (n_rows, n), over the root of their number, and the rows of
+    ``placed`` (4, n_common, n) for its first, second, third and last word. ``rows`` (n_words,) is -1 for no row.
+    """
+    cdef Py_ssize_t unit, word, place, n_columns = anywhere.shape[1]
     cdef float weight
     with nogil:
         for unit in range(out.shape[0]):
-            total = &out[unit, 0]
-            for position in range(unit_starts[unit], unit_starts[unit + 1]):
-                item = items[position]
-                if rows[item] >= 0:
-                    row = &table[rows[item], 0]
-                    weight = weights[item]
-                    for column in range(n_columns):
-                        total[column] += weight * row[column]
+            weight = step / sqrtf(edges[unit + 1] - edges[unit])
+            for word in range(edges[unit], edges[unit + 1]):
+                if rows[word] >= 0:
+                    add_row(&out[unit, 0], &anywhere[rows[word], 0], weight, n_columns)
+            for place in range(N_PLACES):
+                word = edges[unit] + place if place < N_PLACES - 1 else edges[unit + 1] - 1
+                if word < edges[unit + 1] and 0 <= rows[word] < placed.shape[1]:
+                    add_row(&out[unit, 0], &placed[place, rows[word], 0], step, n_columns)
 
 
 def vector_cosines(
-    const float[:, ::1] vectors, const int64_t[:, :, ::1] windows, float[:, ::1] running, float[:, :] out
+    const float[:, ::1] vectors,
+    const float[::1] weights,
+    const int64_t[:, :, ::1] windows,
+    float[:, ::1] running,
+    float[:, :] out,
 ):
-    """The cosine between the summed ``vectors`` (n_units, n) of two windows. ``running`` is (n_units + 1, n) space."""
-    cdef Py_ssize_t n_columns = vectors.shape[1], unit, window, gap, column
+    """The cosine between the summed ``vectors`` (n_units, n) of two windows. ``running`` is (n_units + 2, n) space.
+
+    Unless ``weights`` (n_units,) is None, each unit first loses its share, by weight, of the sum of all the vectors.
+    """
+    cdef Py_ssize_t n_units = vectors.shape[0], n_columns = vectors.shape[1], unit, window, gap, column
+    cdef bint is_centred = weights is not None
+    cdef float* total = &running[n_units + 1, 0]
+    cdef float total_weight = 0, share = 0
     cdef const float* first
     cdef const float* middle
     cdef const float* last
     cdef float before, after, product, before_square, after_square
     with nogil:
         memset(&running[0, 0], 0, n_columns * sizeof(float))
-        for unit in range(vectors.shape[0]):
+        memset(total, 0, n_columns * sizeof(float))
+        for unit in range(n_units if is_centred else 0):
+            total_weight += weights[unit]
             for column in range(n_columns):
-                running[unit + 1, column] = running[unit, column] + vectors[unit, column]
+                total[column] += vectors[unit, column]
+        for unit in range(n_units):
+            if total_weight > 0:
+                share = weights[unit] / total_weight
+            for column in range(n_columns):
+                running[unit + 1, column] = vectors[unit, column] - share * total[column]
+        # A loop of its own, so that a large running sum cannot be reassociated into the difference above.
+        for unit in range(n_units):
+            for column in range(n_columns):
+                running[unit + 1, column] += running[unit, column]
         for window in range(windows.shape[0]):
             for gap in range(windows.shape[2]):
                 first = &running[windows[window, 0, gap], 0]

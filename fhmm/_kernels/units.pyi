@@ -23,3 +23,18 @@ def measure(
 def find_marks(
     text: str, starts: NDArray[np.int64], ends: NDArray[np.int64], kinds: NDArray[np.uint8], out: NDArray[np.float32]
 ) -> None: ...
+def keep_evidence(
+    terms: NDArray[np.int32],
+    term_ids: NDArray[np.int32],
+    first_words: NDArray[np.int64],
+    exits: NDArray[np.float32],
+    ids: NDArray[np.int32],
+    edges: NDArray[np.int64],
+) -> None: ...
+def count_function_words(
+    terms: NDArray[np.int32],
+    forms: NDArray[np.int32],
+    edges: NDArray[np.int64],
+    space: NDArray[np.int32],
+    out: NDArray[np.float32],
+) -> None: ...

@@ -15,6 +15,7 @@ cdef enum:
     # Punctuation counts within this many characters of a unit's last word.
     MARK_REACH = 6
     N_MARKS = 5
+    MOST_COLUMNS = 64
 
 
 def renumber(const int32_t[::1] ids, int32_t[::1] slots, int32_t[::1] used, int32_t[::1] numbers):
@@ -130,3 +131,65 @@ def find_marks(text, const int64_t[::1] starts, const int64_t[::1] ends, const u
                 found |= kinds[character]
         for kind in range(N_MARKS):
             out[gap, kind] = found >> kind & 1
+
+
+def keep_evidence(
+    const int32_t[::1] terms,
+    const int32_t[::1] term_ids,
+    const int64_t[::1] first_words,
+    float[::1] exits,
+    int32_t[::1] ids,
+    int64_t[::1] edges,
+):
+    """Keep the words that have an id or an exit: write their ids to ``ids``, and close up ``exits``, both (n_words,).
+
+    ``edges`` gets the number kept before each of ``first_words``, which ascend to at most n_words; then the total.
+    """
+    cdef Py_ssize_t span, word = 0, n_kept = 0, n_spans = first_words.shape[0]
+    cdef int32_t found
+    cdef float chance
+    with nogil:
+        for span in range(n_spans + 1):
+            while word < (first_words[span] if span < n_spans else terms.shape[0]):
+                found, chance = term_ids[terms[word]] if terms[word] >= 0 else -1, exits[word]
+                ids[n_kept], exits[n_kept] = found, chance
+                n_kept += (found >= 0) | (chance > 0)
+                word += 1
+            edges[span] = n_kept
+
+
+def count_function_words(
+    const int32_t[::1] terms,
+    const int32_t[::1] forms,
+    const int64_t[::1] edges,
+    int32_t[:, ::1] space,
+    float[:, ::1] out,
+):
+    """Count in each unit the commonest spellings of stop words, each use as (2 + its uses in all) ** -0.5.
+
+    Only spellings used twice count, and the first numbered wins a tie. ``out`` (n_units, n) is zeros, with n below
+    MOST_COLUMNS, and so is ``space`` (2, n_spellings).
+    """
+    cdef Py_ssize_t n_columns = out.shape[1], n_chosen = 0, unit, word, form, place
+    cdef int32_t chosen[MOST_COLUMNS]
+    cdef float weights[MOST_COLUMNS]
+    with nogil:
+        for word in range(forms.shape[0]):
+            space[0, forms[word]] += terms[word] < 0
+        for form in range(space.shape[1]):
+            if space[0, form] > 1:
+                place = n_chosen
+                while place > 0 and space[0, chosen[place - 1]] < space[0, form]:
+                    chosen[place] = chosen[place - 1]
+                    place -= 1
+                chosen[place] = <int32_t>form
+                n_chosen += n_chosen < n_columns
+        # The other spellings add nothing to the first column, which saves a branch.
+        weights[0] = 0
+        for place in range(n_chosen):
+            space[1, chosen[place]] = <int32_t>place + 1
+            weights[place + 1] = 1 / sqrtf(space[0, chosen[place]] + <float>2)
+        for unit in range(out.shape[0]):
+            for word in range(edges[unit], edges[unit + 1]):
+                place = space[1, forms[word]]
+                out[unit, place - (place > 0)] += weights[place]

@@ -1,14 +1,20 @@
 """The hidden layers under the maximum-entropy model, which let each gap see its neighbours and the whole text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array
+from fhmm._kernels import context
 
 Matrix = NDArray[np.float32]
+
+MAX_LAYERS, MAX_WIDTH = 16, 256
+# With features below 10,000, float32 cannot overflow.
+_SAFE_VALUE = 1e34
 
 
 def with_relative(features: Matrix, columns: NDArray[np.int64]) -> Matrix:
@@ -40,20 +46,46 @@ class ContextNetwork:
 
     def log_odds(self, features: Matrix) -> Matrix:
         """Return (n_gaps,) from the features (n_gaps, n_features) of one text's gaps, in order; n_gaps >= 1."""
-        width = len(self.output)
-        hidden = np.maximum(with_relative(features, self.relative) @ self.entry + self.entry_bias, 0)
-        context = ((hidden.sum(0) / len(hidden)) @ self.pooled + self.biases).reshape(-1, width)
-        for index, layer in enumerate(self.layers):
-            distance = 1 << index
-            parts = hidden @ layer
-            change = parts[:, :width] + context[index]
-            change[distance:] += parts[:-distance, width : 2 * width]
-            change[:-distance] += parts[distance:, 2 * width :]
-            hidden += np.maximum(change, 0, out=change)
-        return hidden @ self.output + self.output_bias
+        if len(features) == 0 or features.shape[1] != self.n_features:
+            raise ValueError(f"The network needs features of shape (n_gaps, {self.n_features}), not {features.shape}.")
+        if features.dtype != np.float32 or features.strides[1] != features.itemsize:
+            features = np.ascontiguousarray(features, np.float32)
+        (n_inputs, width), n_gaps = self._padded[0].shape, len(features)
+        inputs, out = np.empty((n_gaps, n_inputs), np.float32), np.empty(n_gaps, np.float32)
+        hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, width), np.float32)
+        space = np.zeros((3, max(n_inputs, width)), np.float32)
+        context.log_odds(features, self.relative, *self._padded, inputs, hidden, space, out)
+        return out + self.output_bias
+
+    @cached_property
+    def _padded(self) -> tuple[Matrix, Matrix, Matrix, Matrix]:
+        """The weights as the kernel takes them. The units that padding adds are always zero."""
+        width, n_layers = len(self.output), len(self.layers)
+
+        def padded(array: Matrix, n_axes: int) -> Matrix:
+            padding = [(0, 0)] * (array.ndim - n_axes) + [(0, -width % context.BLOCK_COLUMNS)] * n_axes
+            return np.ascontiguousarray(np.pad(array, padding), np.float32)
+
+        return (
+            padded(self.entry, 1),
+            padded(self.layers.reshape(n_layers, width, 3, width).transpose(0, 2, 1, 3), 2),
+            padded(self.pooled.reshape(width, n_layers, width).transpose(1, 0, 2), 2),
+            padded(np.concatenate([self.biases, self.entry_bias, self.output]).reshape(-1, width), 1),
+        )
+
+    def _largest_value(self) -> float:
+        """Return a bound on every number in the network, as a multiple of the largest feature."""
+
+        def gain(weights: Matrix) -> float:
+            return float(np.abs(weights).sum(0, dtype=np.float64).max(initial=0))
+
+        first = value = gain(self.entry) + gain(self.entry_bias[None])
+        for layer in self.layers:
+            value += 3 * gain(layer) * value + gain(self.pooled) * first + gain(self.biases[None])
+        return value * (1 + gain(self.output)) + gain(self.output_bias)
 
     def _state(self) -> State:
-        return dict(vars(self))
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
@@ -72,6 +104,11 @@ class ContextNetwork:
             relative=stored_array(state, "relative", np.int64, (None,)),
             **{name: stored_array(state, name, np.float32, shape) for name, shape in shapes.items()},
         )
-        if width == 0 or n_layers > 16 or not ((network.relative >= 0) & (network.relative < network.n_features)).all():
+        if not (0 < width <= MAX_WIDTH and n_layers <= MAX_LAYERS):
+            raise ValueError(f"the network is empty, or has more than {MAX_LAYERS} layers or {MAX_WIDTH} units in one")
+        relative, n_features = network.relative, network.n_features
+        if n_features < max(len(relative), 1) or not ((relative >= 0) & (relative < n_features)).all():
             raise ValueError("the network's layers do not fit together")
+        if not network._largest_value() < _SAFE_VALUE:
+            raise ValueError("the network's weights are so large that it could overflow")
         return network

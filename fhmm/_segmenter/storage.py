@@ -1,6 +1,6 @@
 """A model's file, and the one that comes with the package."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 from fhmm import _archive
 from fhmm._archive import PathLike, State, stored_array
 from fhmm._checks import real_number
-from fhmm._errors import FormatError
+from fhmm._errors import FormatError, LimitError
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._maxent.context import ContextNetwork
 from fhmm._segmenter.clues import PLAIN, shared_clues
@@ -26,6 +26,9 @@ from fhmm.evidence._wording import Wording
 
 KIND, VERSION = "model", 1
 BUNDLED_PATH = Path(__file__).parent.parent / "_bundled" / "english.fhmm"
+MAX_FEATURES = 20_000
+# Times any float32, it still fits a float64.
+_LARGEST_WEIGHT = 1e30
 _loading = Lock()
 
 
@@ -78,6 +81,7 @@ def _read_bundled() -> Model:
 
 def _maxent_state(maxent: MaxEnt, model: Model) -> State:
     """Clues share the model's parts and one name tagger, so each of those is stored once."""
+    _count_features(maxent.clues)
     shared, tagger, clues = shared_clues(model), None, []
     for clue in maxent.clues:
         own = type(clue) is not PLAIN.get(clue.name) and type(clue) is not type(shared.get(clue.name))
@@ -106,9 +110,19 @@ def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[E
         classes = own_classes if stored["own"] else PLAIN
         clue = classes[name].from_state(stored["state"]) if name in classes else shared[name]
         clues.append(clue._with_tagger(tagger) if isinstance(clue, UsesTagger) else clue)
-    n_features = sum(len(clue.feature_names) for clue in clues)
+    n_features = _count_features(clues)
     network = None if state["network"] is None else ContextNetwork._from_state(state["network"])
     if network is not None and network.n_features > n_features:
         raise ValueError("the network needs more features than the clues give")
-    numbers = (real_number(name, state[name]) for name in ("network_weight", "intercept"))
-    return MaxEnt(tuple(clues), network, stored_array(state, "weights", np.float64, (n_features,)), *numbers)
+    weights = stored_array(state, "weights", np.float64, (n_features,))
+    numbers = [real_number(name, state[name]) for name in ("network_weight", "intercept")]
+    if np.abs([*weights, *numbers]).max() > _LARGEST_WEIGHT:
+        raise ValueError("the weights are so large that their sum could overflow")
+    return MaxEnt(tuple(clues), network, weights, *numbers)
+
+
+def _count_features(clues: Iterable[Evidence]) -> int:
+    n_features = sum(len(clue.feature_names) for clue in clues)
+    if n_features > MAX_FEATURES:
+        raise LimitError(f"The model has {n_features:,} features; the limit for a file is {MAX_FEATURES:,}.")
+    return n_features

@@ -29,6 +29,7 @@ _MASS, _FROM_TEXT, _FROM_LANGUAGE = np.array(
     ],
     np.float32,
 ).T.copy()
+_SHARES = np.array([_FROM_TEXT, _FROM_LANGUAGE]) * _MASS
 
 
 def _own_frequencies(reading: Reading) -> NDArray[np.float32]:
@@ -64,9 +65,12 @@ class Cohesion(Evidence):
         self.lexicon = lexicon
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        prior = _own_frequencies(reading) * (_FROM_TEXT * _MASS)
-        prior += self.lexicon.entries(reading).probabilities[:, None] * (_FROM_LANGUAGE * _MASS)
-        posteriors, evidence = _lattice.posteriors(reading, prior, _MASS, _cut_costs(reading, 0.7))
-        fit = np.tanh((evidence - evidence[2]) * (4 / (len(reading._content.terms) + 20)))
-        fit[2] = math.tanh(evidence[2] / (len(reading._content.terms) + 20))
-        return np.concatenate([posteriors, bounded_logit(posteriors), np.broadcast_to(fit, posteriors.shape)], axis=1)
+        frequencies = np.empty((len(reading.stems), 2), np.float32)
+        frequencies[:, :1], frequencies[:, 1] = _own_frequencies(reading), self.lexicon.entries(reading).probabilities
+        posteriors, evidence = _lattice.posteriors(reading, frequencies.dot(_SHARES), _MASS, _cut_costs(reading, 0.7))
+        n, scale = _lattice.N_PRIORS, 1 / (len(reading._content.terms) + 20)
+        fit = np.tanh((evidence - evidence[2]) * (4 * scale))
+        fit[2] = math.tanh(evidence[2] * scale)
+        out = np.empty((len(posteriors), 3 * n), np.float32)
+        out[:, :n], out[:, n : 2 * n], out[:, 2 * n :] = posteriors, bounded_logit(posteriors), fit
+        return out

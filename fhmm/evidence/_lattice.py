@@ -23,21 +23,21 @@ def posteriors(
     n_units, n_tokens = len(starts) - 1, len(terms)
     result, evidence = np.zeros((n_units + 1, N_PRIORS), np.float32), np.zeros(N_PRIORS, np.float32)
     if n_tokens > 0 and n_units > 1:
-        units = np.arange(n_units)
-        reach = np.minimum(np.maximum(starts.searchsorted(starts[1:] - MAX_TOKENS), units - (MAX_UNITS - 1)), units)
+        reach = np.empty(n_units, np.int64)
+        n_segments = cohesion.find_reach(starts, MAX_UNITS, MAX_TOKENS, reach)
         cohesion.boundary_posteriors(
             terms,
             starts,
-            counts.cumsum() - counts,
+            counts,
             reach,
             np.ascontiguousarray(prior, np.float32),
             np.asarray(prior_mass, np.float32),
             np.asarray(cut_cost, np.float32),
-            np.zeros(len(counts), np.int32),
-            np.empty(n_tokens, np.int32),
+            np.zeros((3, len(counts)), np.int32),
+            np.empty((2, n_tokens), np.int32),
             np.empty((2 * n_tokens + 1, N_PRIORS), np.float32),
             np.zeros((3 * n_units + 1, N_PRIORS), np.float32),
-            np.empty((int((units - reach).sum()) + n_units, N_PRIORS), np.float32),
+            np.empty((n_segments, N_PRIORS), np.float32),
             result,
             evidence,
         )

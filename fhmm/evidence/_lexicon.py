@@ -14,6 +14,8 @@ from fhmm.evidence._reading import Reading
 UNSEEN = 1e-6
 # How much a word's frequency in the text itself counts towards how common it is.
 _OWN_WEIGHT = 0.1
+# A table with no rows could claim any width at no cost in the file, and each unit of a text gets a row that wide.
+MAX_DIMENSIONS = 1024
 
 
 class Entries(NamedTuple):
@@ -70,6 +72,7 @@ class Lexicon:
         probabilities = stored_array(state, "probabilities", np.float32, (len(stems),))
         if not ((probabilities >= 1e-20) & (probabilities <= 1)).all():
             raise ValueError("the lexicon's probabilities are out of range")
-        return cls(
-            str(state["language"]), stems, probabilities, stored_array(state, "vectors", np.int8, (len(stems), None))
-        )
+        vectors = stored_array(state, "vectors", np.int8, (len(stems), None))
+        if vectors.shape[1] > MAX_DIMENSIONS:
+            raise ValueError(f"the lexicon's vectors have more than {MAX_DIMENSIONS} dimensions")
+        return cls(str(state["language"]), stems, probabilities, vectors)

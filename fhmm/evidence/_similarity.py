@@ -34,10 +34,9 @@ class Similarity(Evidence):
         similarity.term_cosines(terms, starts, squared_weights, _windows.windows(reading), space, out[:, :n])
         vectors = np.zeros((len(starts) - 1, self.lexicon.vectors.shape[1]), np.float32)
         if vectors.size:
-            weights = np.where(rows >= 0, rarity / np.float32(127), np.float32(0))
-            similarity.add_rows(self.lexicon.vectors, rows, weights, terms, starts, vectors)
-            running = np.concatenate([[0], weights[terms].cumsum()])[starts]
+            weights = np.empty(len(vectors), np.float32)
+            similarity.add_rows(self.lexicon.vectors, rows, rarity / np.float32(127), terms, starts, vectors, weights)
             _windows.vector_cosines(reading, vectors, out[:, n : 2 * n])
-            _windows.vector_cosines(reading, _windows.centred(vectors, running[1:] - running[:-1]), out[:, 2 * n : -1])
+            _windows.vector_cosines(reading, vectors, out[:, 2 * n : -1], centre_by=weights)
             out[:, -1] = 1 - unknown_share
         return out

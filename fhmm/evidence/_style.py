@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._kernels import units
 from fhmm.evidence import _windows
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._reading import Reading
@@ -12,7 +13,7 @@ _PACE_WINDOWS = slice(2, 5)
 
 
 class Style(Evidence):
-    """Cosines between windows, of the text's commonest stop words and of its speakers' shares; and the units' lengths."""
+    """Cosines between windows, of the commonest stop words and of the speakers' shares; and the units' lengths."""
 
     name = "style"
     feature_names = (
@@ -26,7 +27,10 @@ class Style(Evidence):
             return out
         edges, n = reading._edges, len(_windows.NAMES)
         lengths = edges[1:] - edges[:-1]
-        _windows.vector_cosines(reading, _windows.centred(_function_words(reading, lengths), lengths), out[:, :n])
+        counts = np.zeros((len(lengths), _N_FUNCTION_WORDS), np.float32)
+        space = np.zeros((2, len(reading.spellings)), np.int32)
+        units.count_function_words(reading.terms, reading.forms, edges, space, counts)
+        _windows.vector_cosines(reading, counts, out[:, :n], centre_by=lengths.astype(np.float32))
         if reading.speakers[-1] >= 0:
             spoken = np.zeros((len(lengths), _N_SPEAKERS), np.float32)
             spoken[np.arange(len(lengths)), reading.speakers % _N_SPEAKERS] = lengths
@@ -34,16 +38,3 @@ class Style(Evidence):
         bounds = _windows.windows(reading)[_PACE_WINDOWS].transpose(1, 0, 2).reshape(-1, len(out))
         out[:, 2 * n :] = np.log((edges[bounds] - reading.gaps) / (bounds - np.arange(1, len(out) + 1))).T
         return out
-
-
-def _function_words(reading: Reading, lengths: NDArray[np.int64]) -> NDArray[np.float32]:
-    """Return (n_units, 48): counts of the commonest stop words, scaled to vary about alike."""
-    counts = np.bincount(reading.forms[reading.terms < 0], minlength=len(reading.spellings))
-    commonest = np.argsort(-counts, kind="stable")[:_N_FUNCTION_WORDS]
-    commonest = commonest[counts[commonest] > 1]
-    columns = np.full(len(counts), _N_FUNCTION_WORDS)
-    columns[commonest] = np.arange(len(commonest))
-    width = _N_FUNCTION_WORDS + 1
-    cells = np.arange(0, len(lengths) * width, width).repeat(lengths) + columns[reading.forms]
-    table = np.bincount(cells, minlength=len(lengths) * width).reshape(-1, width)[:, : len(commonest)]
-    return np.multiply(table, (counts[commonest] + 2.0) ** -0.5, dtype=np.float32)

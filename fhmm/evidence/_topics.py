@@ -5,9 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._hmm.chain import DOCUMENT_GAP
 from fhmm._hmm.model import ForgetfulHMM
-from fhmm._hmm.run import make_run
+from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.smoothing import Summary, posteriors, summarise
+from fhmm._kernels import units
 from fhmm._text.layout import PARAGRAPH_GAP
 from fhmm.evidence import _windows
 from fhmm.evidence._base import Evidence, bounded_logit
@@ -18,6 +20,9 @@ BACKGROUND_WEIGHT, PASSAGE_LENGTH = 0.9, 400
 PARAGRAPH_FACTOR = 4
 # Below this, float32 could not tell an exit from none.
 _LEAST_EXIT = 1e-6
+# The paper's rule holds this many posteriors at once. A text with more is smoothed in blocks, each with a margin of
+# words on both sides, over which the chain forgets where it started.
+_MOST_SUMS, _MARGIN = 1 << 24, 5000
 
 Words = NDArray[np.int64]
 # Some words, and the chance of forgetting the topic just before each. Before all others it is zero.
@@ -62,10 +67,18 @@ class Topics(Evidence):
 
     def likeliest(self, reading: Reading, gaps: Words) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Under the HMM's own exits: the likeliest topic between each two gaps, and the chance of a change at each."""
-        chain = self.hmm._chain
-        edges = np.concatenate([[0], gaps, [len(reading.forms)]])
-        summary = summarise(chain, make_run(chain, _ids(reading), reading.gap_kinds), edges)
-        return summary.sums.argmax(1), summary.change[gaps].astype(float).clip(0, 1)
+        chain, ids = self.hmm._chain, _ids(reading)
+        edges = np.concatenate([[0], gaps, [len(ids)]])
+        topics, changes = [], []
+        step = max(_MOST_SUMS // chain.n_topics, _MARGIN)
+        for first in range(0, len(edges) - 1, step):
+            own = edges[first : first + step + 1]
+            start, stop = max(own[0] - _MARGIN, 0), min(own[-1] + _MARGIN, len(ids))
+            run = make_run(chain, ids[start:stop], reading.gap_kinds[start:stop])
+            summary = summarise(chain, run, np.concatenate([[start], own, [stop]]) - start)
+            topics.append(summary.sums[1:-1].argmax(1))
+            changes.append(summary.change[gaps[first : first + step] - start])
+        return np.concatenate(topics), np.concatenate(changes, dtype=np.float64).clip(0, 1)
 
     def _at_gaps(self, reading: Reading) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Each gap stands for the word gaps of the unit before it, so passages keep their mean length."""
@@ -73,17 +86,20 @@ class Topics(Evidence):
         shares = np.where(reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP, PARAGRAPH_FACTOR, 1.0)
         chances = -np.expm1(shares * (-self._rate * edges[-1] / (shares.sum() + 1)))
         summary, starts = self._summary(reading, (reading.gaps, chances), edges[:-1])
-        return summary.change[starts[1:]].clip(0, 1), summary.sums
+        return np.minimum(np.maximum(summary.change.take(starts[1:]), 0), 1), summary.sums
 
     def _summary(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Summary, Words]:
-        """Smooth over the words that matter: those with evidence or an exit. Also say where each span starts in them."""
-        ids, chances = _ids(reading), _at_every_word(exits, len(reading.forms))
-        kept = np.flatnonzero((ids >= 0) | (chances > 0))
-        starts = kept.searchsorted(first_words)
-        chain = self.hmm._chain
-        return summarise(
-            chain, make_run(chain, ids[kept], exit_prob=chances[kept]), np.append(starts, len(kept))
-        ), starts
+        """Smooth over the words with evidence or an exit. Also say where each span starts among them."""
+        chain, n_words = self.hmm._chain, len(reading.forms)
+        if reading.vocabulary_ids.max(initial=-1) >= chain.n_words:
+            raise ValueError("The text was read with the vocabulary of another model.")
+        chances = _at_every_word(exits, n_words + 1)
+        ids, edges = np.empty(n_words, np.int32), np.empty(len(first_words) + 1, np.int64)
+        units.keep_evidence(reading.terms, reading.vocabulary_ids, first_words, chances, ids, edges)
+        n_kept = int(edges[-1])
+        kinds = np.zeros(n_kept + 1, np.uint8)
+        kinds[0], kinds[-1], chances[n_kept] = DOCUMENT_GAP, DOCUMENT_GAP, 1
+        return summarise(chain, Run(ids[:n_kept], kinds, chances[: n_kept + 1]), edges), edges[:-1]
 
 
 def _ids(reading: Reading) -> NDArray[np.int32]:

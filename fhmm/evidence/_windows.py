@@ -22,16 +22,16 @@ def _find(reading: Reading) -> NDArray[np.int64]:
     return bounds
 
 
-def vector_cosines(reading: Reading, vectors: NDArray[np.float32], out: NDArray[np.float32]) -> None:
-    """Fill ``out`` (n_gaps, n_windows) with the cosines of the units' ``vectors`` (n_units, n), summed by window."""
-    if vectors.shape[1] == 0:
-        out[:] = 0
-    else:
-        running = np.empty((len(vectors) + 1, vectors.shape[1]), np.float32)
-        similarity.vector_cosines(vectors, windows(reading), running, out)
+def vector_cosines(
+    reading: Reading,
+    vectors: NDArray[np.float32],
+    out: NDArray[np.float32],
+    *,
+    centre_by: NDArray[np.float32] | None = None,
+) -> None:
+    """Fill ``out`` (n_gaps, n_windows) with the cosines of the units' ``vectors`` (n_units, n >= 1), summed by window.
 
-
-def centred(vectors: NDArray[np.float32], weights: NDArray[np.number]) -> NDArray[np.float32]:
-    """Take the text's own mean out of its units' summed vectors, given what each unit weighs."""
-    shares = weights.astype(np.float32) / max(float(weights.sum()), 1e-9)
-    return vectors - shares[:, None] * vectors.sum(0)
+    Given ``centre_by``, what each unit weighs, the text's own mean is first taken out of the vectors.
+    """
+    running = np.empty((len(vectors) + 2, vectors.shape[1]), np.float32)
+    similarity.vector_cosines(vectors, centre_by, windows(reading), running, out)

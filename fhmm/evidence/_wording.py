@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm._kernels import similarity
 from fhmm.evidence._base import Evidence
+from fhmm.evidence._lexicon import MAX_DIMENSIONS
 from fhmm.evidence._reading import Reading
 
 # A word's places in a unit that have weights of their own: first, second, third and last.
@@ -34,11 +35,10 @@ class Wording(Evidence):
         step: float,
         openings: NDArray[np.float32],
     ) -> None:
-        self.words, self.anywhere, self.placed, self.step, self.openings = list(words), anywhere, placed, step, openings
+        self.words, self.step, self.openings = list(words), step, openings
+        self.anywhere, self.placed = np.ascontiguousarray(anywhere), np.ascontiguousarray(placed)
         self.feature_names = [f"{side} {index}" for side in ("before", "after") for index in range(anywhere.shape[1])]
         self._rows = dict(zip(words, range(len(words)), strict=True))
-        # A last row of zeros in each place answers for -1.
-        self._placed = np.pad(placed, ((0, 0), (0, 1), (0, 0))).astype(np.float32)
 
     def rows(self, reading: Reading) -> NDArray[np.int32]:
         """Return the row of each spelling, or -1."""
@@ -58,14 +58,11 @@ class Wording(Evidence):
         return found
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        edges, rows = reading._edges, self.rows(reading)
         if len(reading.gaps) == 0:
             return np.zeros((0, len(self.feature_names)), np.float32)
-        units = np.zeros((len(edges) - 1, self.anywhere.shape[1]), np.float32)
-        similarity.add_rows(self.anywhere, rows, np.ones(len(rows), np.float32), reading.forms, edges, units)
-        units /= np.sqrt(edges[1:] - edges[:-1], dtype=np.float32)[:, None]
-        units += self._placed[np.arange(N_PLACES)[:, None], self.placed_rows(reading, rows)].sum(0)
-        units *= self.step
+        units = np.zeros((len(reading.gaps) + 1, self.anywhere.shape[1]), np.float32)
+        rows = self.rows(reading).take(reading.forms)
+        similarity.word_units(self.anywhere, self.placed, rows, reading._edges, self.step, units)
         return np.concatenate([units[:-1], units[1:]], axis=1)
 
     def sentence_openings(self, reading: Reading) -> NDArray[np.float32]:
@@ -84,8 +81,7 @@ class Wording(Evidence):
         words = stored_strings(state, "words")
         anywhere = stored_array(state, "anywhere", np.int8, (len(words), None))
         placed = stored_array(state, "placed", np.int8, (N_PLACES, None, anywhere.shape[1]))
-        if anywhere.shape[1] == 0 or not 0 <= state["step"] <= 1:
+        openings = stored_array(state, "openings", np.float32, (len(words) + 1, 3))
+        if not (0 < anywhere.shape[1] <= MAX_DIMENSIONS and 0 <= state["step"] <= 1 and abs(openings).max() < 1e6):
             raise ValueError("the wording table is empty or out of range")
-        return cls(
-            words, anywhere, placed, state["step"], stored_array(state, "openings", np.float32, (len(words) + 1, 3))
-        )
+        return cls(words, anywhere, placed, state["step"], openings)

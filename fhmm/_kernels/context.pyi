@@ -1,0 +1,18 @@
+import numpy as np
+from numpy.typing import NDArray
+
+BLOCK_COLUMNS: int
+BLOCK_ROWS: int
+
+def log_odds(
+    features: NDArray[np.float32],
+    relative: NDArray[np.int64],
+    entry: NDArray[np.float32],
+    layers: NDArray[np.float32],
+    pooled: NDArray[np.float32],
+    vectors: NDArray[np.float32],
+    inputs: NDArray[np.float32],
+    hidden: NDArray[np.float32],
+    space: NDArray[np.float32],
+    out: NDArray[np.float32],
+) -> None: ...

@@ -1,0 +1,73 @@
+from collections import Counter
+from itertools import pairwise, product
+from math import lgamma
+
+import numpy as np
+import pytest
+from hypothesis import given
+from numpy.testing import assert_allclose
+from scipy.special import logsumexp
+
+import fhmm
+from fhmm.evidence import _lattice
+from fhmm.evidence._cohesion import boundary_probabilities
+from tests.clues.readings import reading_of, readings
+from tests.evidence.helpers import WORDS, units_of
+
+pytestmark = pytest.mark.kernels
+MASSES, COSTS = np.array([3, 5, 10, 30, 100, 300, 1000, 2500.0]), np.linspace(0, 4, 8)
+
+
+def enumerated(units, prior, mass, cost, allowed=lambda segment: True):
+    """Sum the Dirichlet-multinomial likelihood over every segmentation."""
+
+    def score(segment):
+        counts = Counter(term for unit in segment for term in unit)
+        likelihood = sum(lgamma(prior[term] + count) - lgamma(prior[term]) for term, count in counts.items())
+        likelihood -= lgamma(mass + counts.total()) - lgamma(mass)
+        independent = sum(count * np.log(prior[term] / mass) for term, count in counts.items())
+        return likelihood - independent - cost if allowed(segment) else -np.inf
+
+    cuttings = np.array(list(product([False, True], repeat=len(units) - 1)))
+    scores = [
+        sum(score(units[first:end]) for first, end in pairwise([0, *np.flatnonzero(cuts) + 1, len(units)]))
+        for cuts in cuttings
+    ]
+    return np.exp(scores - logsumexp(scores)) @ cuttings, logsumexp(scores)
+
+
+def check_against_enumeration(reading, *allowed, tolerance=2e-4):
+    units = [unit[unit >= 0].tolist() for unit in units_of(reading, reading.terms)]
+    prior = np.random.default_rng(0).uniform(1e-4, 0.1, (len(reading.stems), 1)) * MASSES
+    posteriors, evidence = _lattice.posteriors(reading, prior, MASSES, COSTS)
+    for lane in range(_lattice.N_PRIORS):
+        expected, total = enumerated(units, prior[:, lane], MASSES[lane], COSTS[lane], *allowed)
+        assert_allclose(posteriors[:, lane], expected, atol=tolerance)
+        assert_allclose(evidence[lane], total, atol=tolerance, rtol=1e-4)
+
+
+@given(readings(WORDS, max_words=30).filter(lambda reading: 0 < len(reading.gaps) < 7 and reading.stems))
+def test_posteriors_equal_enumeration_of_all_segmentations(reading):
+    check_against_enumeration(reading)
+
+
+def test_segments_keep_within_the_longest_span(monkeypatch):
+    monkeypatch.setattr(_lattice, "MAX_UNITS", 3)
+    monkeypatch.setattr(_lattice, "MAX_TOKENS", 4)
+    reading = reading_of("oven | oven | the | oven star | star | star star comet star oven | star | comet star")
+    check_against_enumeration(reading, lambda units: len(units) == 1 or (len(units) <= 3 and sum(map(len, units)) <= 4))
+
+
+def test_a_word_repeated_all_through_long_units():
+    check_against_enumeration(reading_of("oven star " * 90 + "| oven comet | " + "oven " * 200), tolerance=3e-3)
+
+
+def test_a_huge_unit_of_one_word_is_scored():
+    # Comparing each of its tokens with each earlier one would take minutes.
+    document = fhmm.Document.from_sentences(["market " * 300_000, "A comet has an orbit.", "The comet is icy."])
+    assert fhmm.segment(document, method="cohesion")[1].text.startswith("A comet")
+
+
+def test_the_method_finds_a_change_of_vocabulary():
+    text = "bread flour oven dough yeast | " * 6 + "star comet orbit moon planet | " * 6
+    assert np.flatnonzero(boundary_probabilities(reading_of(text)) > 0.5).tolist() == [5]

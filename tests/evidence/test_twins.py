@@ -1,0 +1,172 @@
+"""Each clue's kernels against the definition of its features, gap by gap."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import fhmm
+from fhmm._maxent.context import ContextNetwork, with_relative
+from fhmm.evidence import _topics, _windows
+from fhmm.evidence._cohesion import Cohesion
+from fhmm.evidence._similarity import Similarity
+from fhmm.evidence._structure import Structure
+from fhmm.evidence._style import Style
+from fhmm.evidence._topics import Topics
+from fhmm.evidence._wording import Wording
+from tests.clues.readings import reading_of, readings
+from tests.evidence.helpers import NOUNS, WORDS, lexicon, reading_in, units_of
+
+pytestmark = pytest.mark.kernels
+texts = readings(WORDS, max_words=120, vocabulary=NOUNS[:6])
+RANDOM = np.random.default_rng(0)
+HMM = fhmm.ForgetfulHMM.from_parameters(RANDOM.dirichlet(np.ones(6), 3), [0.5, 0.3, 0.2], [0.1, 0.05, 0.2])
+WORDING = Wording(
+    ["the", "of", "bread", "star"],
+    RANDOM.integers(-127, 128, (4, 3), dtype=np.int8),
+    RANDOM.integers(-127, 128, (4, 2, 3), dtype=np.int8),
+    0.01,
+    RANDOM.normal(size=(5, 3)).astype(np.float32),
+)
+
+
+def sides(reading, gap, sizes):
+    """Return the units of the windows before and after a gap."""
+    content = [(unit >= 0).sum() for unit in units_of(reading, reading.terms)]
+    first, end = gap, gap + 2
+    while first > 0 and sum(content[first : gap + 1]) < sizes[0]:
+        first -= 1
+    while end < len(content) and sum(content[gap + 1 : end]) < sizes[1]:
+        end += 1
+    return slice(first, gap + 1), slice(gap + 1, end)
+
+
+def check_cosines(found, reading, by_unit):
+    for gap in range(0, len(reading.gaps), 1 + len(reading.gaps) // 4):
+        for window, sizes in enumerate(_windows._SIZES):
+            before, after = (by_unit[side].sum(0) for side in sides(reading, gap, sizes))
+            lengths = np.linalg.norm(before), np.linalg.norm(after)
+            if min(lengths) > 1e-2:
+                assert found[gap, window] == pytest.approx(before @ after / np.prod(lengths), abs=2e-3)
+            else:
+                assert abs(found[gap, window]) <= 1.001
+
+
+def summed(reading, by_word):
+    return np.array([unit.sum(0) for unit in units_of(reading, by_word)], float)
+
+
+def centred(vectors, weights):
+    return vectors - np.outer(weights / max(weights.sum(), 1e-9), vectors.sum(0))
+
+
+@given(texts.filter(lambda reading: reading.stems), st.sampled_from([1, 5, 70]))
+def test_similarity(reading, n_dimensions):
+    known = lexicon(n_dimensions)
+    found, (rows, _, rarity, _) = Similarity(known).features(reading), known.entries(reading)
+    counts = summed(reading, reading.terms[:, None] == np.arange(len(reading.stems)))
+    weights = counts * rarity * (rows >= 0)
+    meaning = weights @ known.vectors[rows] / 127
+    check_cosines(found[:, :8], reading, counts * np.sqrt(np.floor(4 * rarity**2)))
+    check_cosines(found[:, 8:16], reading, meaning)
+    check_cosines(found[:, 16:24], reading, centred(meaning, weights.sum(1)))
+    assert_allclose(found[:, 24], counts[:, rows >= 0].sum() / counts.sum(), atol=1e-6)
+
+
+@given(texts.filter(lambda reading: len(reading.gaps)))
+def test_style(reading):
+    check_style(reading)
+
+
+def test_style_counts_only_the_commonest_stop_words():
+    numbers = np.random.default_rng(0).integers(70, size=(12, 30))
+    check_style(reading_in("\n\n".join(" ".join(map(str, row)) + " bread." for row in numbers)))
+
+
+def check_style(reading):
+    found, lengths = Style().features(reading), summed(reading, np.ones(len(reading.forms)))
+    uses = Counter(reading.forms[reading.terms < 0].tolist()).most_common(48)
+    forms, totals = np.array([use for use in uses if use[1] > 1]).reshape(-1, 2).T
+    check_cosines(
+        found, reading, centred(summed(reading, reading.forms[:, None] == forms) / (totals + 2) ** 0.5, lengths)
+    )
+    before, after = sides(reading, 0, (30, 30))
+    assert_allclose(found[0, [16, 19]], np.log([lengths[before].mean(), lengths[after].mean()]), atol=1e-5)
+
+
+@given(texts)
+def test_wording(reading):
+    vectors = []
+    for unit in units_of(reading, WORDING.rows(reading)[reading.forms]):
+        vector = WORDING.anywhere[unit[unit >= 0]].sum(0) / max(len(unit), 1) ** 0.5
+        for place, row in [*enumerate(unit[:3]), *((3, row) for row in unit[-1:])]:
+            vector = vector + (WORDING.placed[place, row] if 0 <= row < 2 else 0)
+        vectors.append(vector * WORDING.step)
+    assert_allclose(WORDING.features(reading), np.hstack([np.array(vectors)[:-1], np.array(vectors)[1:]]), atol=1e-4)
+
+
+def test_structure():
+    reading = reading_in("Is the oven hot? “Ask Anna in 1984,” he said (twice).\n\nThe comet is 7")
+    found = [dict(zip(Structure.feature_names, row, strict=True)) for row in Structure().features(reading)]
+    logs = ("length before", "length after", "content before", "from start", "to end", "text length")
+    assert_allclose(np.expm1([[gap[name] for name in logs] for gap in found])[0], [4, 7, 2, 4, 11, 15], rtol=1e-5)
+    expected = {
+        "paragraph": [0, 1],
+        "paragraph share": [0.5**0.5] * 2,
+        "capitals after": [1 / 7, 0],
+        "numbers after": [1 / 7, 1 / 4],
+        "question": [1, 0],
+        "full stop": [1, 1],
+        "bracket": [0, 1],
+    }
+    for name in Structure.feature_names[7:]:
+        assert_allclose([gap[name] for gap in found], expected.get(name, [0, 0]), rtol=1e-6, err_msg=name)
+
+
+@given(texts.filter(lambda reading: len(reading.gaps)))
+def test_skipping_words_without_evidence_changes_no_posterior(reading):
+    topics, chances = Topics(HMM), np.linspace(0.01, 0.9, len(reading.gaps))
+    exits = reading.gaps, chances
+    every_word = topics.word_mixtures(reading, exits)
+    summary, starts = topics._summary(reading, exits, reading._edges[:-1])
+    assert_allclose(summary.sums / summary.sums.sum(1, keepdims=True), every_word[reading._edges[:-1]], atol=1e-4)
+    assert (summary.change[starts[1:]] <= summary.forgetting[starts[1:]] + 1e-5).all()
+
+
+def test_the_papers_rule_in_blocks_agrees_with_the_whole(monkeypatch):
+    reading = reading_of(" ".join(np.random.default_rng(1).choice(WORDS, 900)), vocabulary=NOUNS[:6], every_word=True)
+    whole = Topics(HMM).likeliest(reading, reading.gaps)
+    monkeypatch.setattr(_topics, "_MOST_SUMS", 1)
+    monkeypatch.setattr(_topics, "_MARGIN", 200)
+    likeliest, changes = Topics(HMM).likeliest(reading, reading.gaps)
+    assert likeliest.tolist() == whole[0].tolist() == Topics(HMM).word_mixtures(reading, None).argmax(1).tolist()
+    assert_allclose(changes, whole[1], atol=1e-5)
+
+
+@pytest.mark.parametrize("text", ["", "the", "the | of | is", "bread", "bread | bread", "unknown | words"])
+def test_every_clue_answers_for_texts_with_nothing_in_them(text):
+    reading = reading_of(text, vocabulary=NOUNS[:6])
+    for clue in Cohesion(lexicon()), Similarity(lexicon()), Structure(), Style(), Topics(HMM), WORDING:
+        features = clue.features(reading)
+        assert features.shape == (len(reading.gaps), len(clue.feature_names))
+        assert np.isfinite(features).all()
+
+
+@given(st.integers(1, 20), st.sampled_from([1, 16, 21]), st.integers(0, 5), st.integers(0, 3))
+def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relative):
+    random = np.random.default_rng(n_gaps)
+    shapes = (4 + n_relative, width), width, (n_layers, width, 3 * width), (width, n_layers * width), n_layers * width
+    weights = (random.normal(0, 0.3, shape).astype(np.float32) for shape in (*shapes, width, 1))
+    network = ContextNetwork._from_state(ContextNetwork(random.permutation(4)[:n_relative], *weights)._state())
+    features = random.normal(size=(n_gaps, 6)).astype(np.float32)[:, :4]
+
+    hidden = np.maximum(with_relative(features, network.relative).astype(float) @ network.entry + network.entry_bias, 0)
+    contexts = (hidden.mean(0) @ network.pooled + network.biases).reshape(-1, width)
+    for depth, layer in enumerate(network.layers):
+        here, earlier, later = np.split(hidden @ layer, 3, axis=1)
+        shift = np.eye(n_gaps, k=2**depth)
+        hidden = hidden + np.maximum(here + shift.T @ earlier + shift @ later + contexts[depth], 0)
+    assert_allclose(network.log_odds(features), hidden @ network.output + network.output_bias, atol=2e-3, rtol=1e-3)
