@@ -10,7 +10,7 @@ from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
 from fhmm._training.threads import Threads
 
-# Tokens x topics at scale 1, so that the posteriors of ten times the data stay under 2 GB.
+# Tokens x topics at scale 1, so that the posteriors of ten times the data take at most 2 GB.
 MOST_ENTRIES = 50_000_000
 
 

@@ -57,7 +57,10 @@ class Statistics:
 
 def training_shards(corpus: Corpus) -> list[Corpus]:
     """Cut a corpus so that a shard's tokens cost far more than its table of counts."""
-    size = min(max(_TOKENS_PER_WORD * len(corpus.vocabulary), _SMALLEST_SHARD), _LARGEST_SHARD)
+    size = _TOKENS_PER_WORD * len(corpus.vocabulary)
+    if corpus.n_tokens > size // 4:  # a second thread gains more than a second table costs
+        size = min(size, (corpus.n_tokens + 1) // 2)
+    size = min(max(size, _SMALLEST_SHARD), _LARGEST_SHARD)
     if corpus._place is None:  # shards travel to a cluster's workers, which need no words
         corpus = Corpus._of(corpus.ids, corpus.offsets, corpus.gap_kinds, Vocabulary._numbered(0))
     return [corpus._slice(*documents) for documents in cut(corpus.offsets, size)]

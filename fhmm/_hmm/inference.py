@@ -15,7 +15,7 @@ from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run, make_run, probabilities
 from fhmm._hmm.sampling import draw
-from fhmm._hmm.smoothing import log_likelihood, smooth, summarise
+from fhmm._hmm.smoothing import empty_posteriors, log_likelihood, smooth, summarise
 from fhmm._training.seeds import generator
 from fhmm._training.shards import cut
 from fhmm._training.threads import Threads
@@ -77,7 +77,7 @@ class Inference(Estimator):
         ndarray of float32, shape (n_tokens, n_topics)
         """
         chain = self._chain_for(corpus)
-        result = np.empty((corpus.n_tokens, chain.n_topics), np.float32)
+        result = empty_posteriors(corpus.n_tokens, chain.n_topics)
         self._map(lambda shard: smooth(chain, shard.run, Outputs(posteriors=result[shard.tokens])), corpus, exit_prob)
         return result
 

@@ -23,6 +23,7 @@ PIECE_TOKENS = 256
 LATTICE_ENTRIES = 1 << 20
 # Tokens x topics between two looks for Ctrl-C: some hundredths of a second.
 ENTRIES_PER_CALL = 1 << 25
+_HUGE_PAGE = 2 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,18 @@ class Summary:
 
 def posteriors(chain: Chain, run: Run) -> Floats:
     """Return each token's topic mixture, (n_tokens, n_topics)."""
-    result = np.empty((len(run), chain.n_topics), np.float32)
+    result = empty_posteriors(len(run), chain.n_topics)
     smooth(chain, run, Outputs(posteriors=result))
     return result
+
+
+def empty_posteriors(n_tokens: int, n_topics: int) -> Floats:
+    """Fresh memory costs about as much as the arithmetic, and much more wherever it fills no whole huge page."""
+    n_bytes = 4 * n_tokens * n_topics
+    if n_bytes < 4 * _HUGE_PAGE:
+        return np.empty((n_tokens, n_topics), np.float32)
+    buffer = np.empty(n_bytes + 2 * _HUGE_PAGE, np.uint8)
+    return np.ndarray((n_tokens, n_topics), np.float32, buffer, -buffer.ctypes.data % _HUGE_PAGE)
 
 
 def summarise(chain: Chain, run: Run, edges: NDArray[np.int64] | None = None) -> Summary:

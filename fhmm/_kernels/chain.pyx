@@ -287,7 +287,8 @@ cdef class Sweep:
         - posteriors: (n_tokens, n_topics);
         - gaps: (2, n_tokens + 1), the chances of forgetting and of a change; or sums: (n_spans, n_topics), added
           to, with edges: (n_spans + 1,), which rise and cover the tokens; or both;
-        - counts, shaped like the table, and departures: (4, 2, width), both added to. The chain must have no exits for each gap.
+        - counts, shaped like the table, and departures: (4, 2, width), both added to.
+          The chain must have no exits for each gap.
         """
         cdef Outputs out
         memset(&out, 0, sizeof(out))
