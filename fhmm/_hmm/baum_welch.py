@@ -90,7 +90,7 @@ def credit_topics(parameters: Parameters, counts: Floats, threads: Threads) -> t
     credited = np.empty(parameters.topics.shape, np.float32)
 
     def credit(start: int, stop: int) -> Doubles:
-        totals = np.zeros(credited.shape[1])
+        totals = np.zeros(len(parameters.entry_prob))
         weight = parameters.background_weight
         chain_tables.credit_topics(
             counts, parameters.topics, parameters.background, weight, credited, totals, start, stop

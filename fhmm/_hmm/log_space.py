@@ -34,9 +34,9 @@ def best_path(chain: Chain, run: Run, path: NDArray[np.int32]) -> None:
         kernels.best_scores(chain.log_table, stay, leave, block.ids, kinds, lattice, leaving)
         return stay, leave, kinds, lattice, leaving
 
-    for start, stop, scores in _last_block_first(chain, run, np.float32, forward):
+    for start, stop, (stay, leave, kinds, lattice, leaving) in _last_block_first(chain, run, np.float32, forward):
         following = -1 if run.kinds[stop] == DOCUMENT_GAP else int(path[stop])
-        kernels.trace_back(*scores, chain.n_topics, following, path[start:stop])
+        kernels.trace_back(stay, leave, kinds, lattice, leaving, chain.n_topics, following, path[start:stop])
 
 
 def smooth_exactly(chain: Chain, run: Run, outputs: Outputs) -> float:
@@ -51,11 +51,11 @@ def smooth_exactly(chain: Chain, run: Run, outputs: Outputs) -> float:
 
     total = 0.0
     following = np.exp(log_entry)
-    for start, stop, (likelihood, *filtered) in _last_block_first(chain, run, np.float64, forward):
+    for start, stop, (likelihood, stay, leave, kinds, lattice) in _last_block_first(chain, run, np.float64, forward):
         posteriors, exits = np.empty((stop - start + 1, chain.width)), np.empty((stop - start, chain.width))
         change = np.empty(stop - start)
         posteriors[-1] = following / following.sum()
-        kernels.smooth_exactly(*filtered, posteriors, exits, change)
+        kernels.smooth_exactly(stay, leave, kinds, lattice, posteriors, exits, change)
         _record(chain, run.part(start, stop), outputs.part(start, stop), posteriors[:-1], exits, change)
         total += likelihood
         following = posteriors[0]
