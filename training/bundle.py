@@ -1,6 +1,6 @@
 """Put the bundled model together."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -32,7 +32,7 @@ from fhmm.evidence._wording import N_PLACES, Wording
 from training import network, words
 from training.disguises import disguise
 from training.shapes import Shapes
-from training.sources import Text
+from training.sources import JAPANESE
 
 N_TOPICS = 128
 N_WORDING_WORDS, N_PLACED_WORDS = 5000, 1000
@@ -41,20 +41,30 @@ PAUSE_WEIGHT = 0.8
 
 # The training mix: the kind of text, the corpus it needs, how many are drawn, and what each of its gaps weighs.
 MIX = [
-    ("article", "wikischools", 2600, 0.7),
+    ("article", "wikischools", 3000, 0.8),
     ("article", "kyoto-en", 1200, 0.7),
-    ("one_topic", None, 1200, 1),
-    ("excerpts", None, 2500, 0.8),
-    ("stories", None, 2500, 0.7),
+    ("article", "kyoto-ja", 600, 0.7),
+    ("book", "wikischools", 50, 0.7),
+    ("one_topic", "wikischools", 1000, 1),
+    ("one_topic", "kyoto-en", 200, 1),
+    ("one_topic", "kyoto-ja", 150, 1),
+    ("excerpts", "wikischools", 1900, 0.8),
+    ("excerpts", "kyoto-en", 300, 0.8),
+    ("excerpts", "kyoto-ja", 450, 0.8),
+    ("stories", "wikischools", 1700, 0.7),
+    ("stories", "kyoto-en", 400, 0.7),
+    ("feed", "wikischools", 90, 0.6),
     ("meeting", "qmsum-ami", 250, 1.2),
     ("meeting", "qmsum-icsi", 45, 0.7),
     ("meeting", "qmsum-committee", 50, 1),
     ("talk", "qmsum-ami", 100, 1),
     ("talk", "qmsum-icsi", 45, 1),
     ("talk", "qmsum-committee", 25, 1),
-    ("chat", "tiage", 450, 1),
-    ("conversations", None, 1200, 1),
-    ("article", "kyoto-ja", 700, 0.7),
+    ("chat", "tiage", 300, 0.5),
+    ("conversations", "tiage", 600, 1),
+    ("conversations", "qmsum-ami", 250, 1),
+    ("conversations", "qmsum-icsi", 250, 1),
+    ("conversations", "qmsum-committee", 200, 1),
 ]
 
 
@@ -74,10 +84,18 @@ def unlabelled_model(sources: Collection[str], rng: np.random.Generator) -> Mode
 
 
 def topics(corpus: fhmm.Corpus) -> Topics:
-    """Fit GaP, and round its emissions so that they pack small."""
-    fitted = fhmm.ForgetfulHMM(N_TOPICS, max_iter=0, passage_length=PASSAGE_LENGTH, n_jobs=-1).fit(corpus)
+    """Run Baum-Welch, and round the emissions so that they pack small."""
+    fitted = fhmm.ForgetfulHMM(
+        N_TOPICS,
+        init="random",
+        max_iter=20,
+        passage_length=PASSAGE_LENGTH,
+        background_weight=0.4,  # keeps the commonest words out of the topics
+        learn=("emission", "entry"),
+        n_jobs=-1,
+    ).fit(corpus)
     background = corpus.vocabulary.counts / corpus.vocabulary.counts.sum()
-    emission = 2 ** (np.round(2 * np.log2(fitted.emission_.astype(float) + 1e-30)) / 2)
+    emission = 2 ** (np.round(2 * np.log2(fitted._parameters.topics.T.astype(float) + 1e-30)) / 2)
     emission[emission < 0.3 * background] = 0  # beside the background, so little makes no difference
     emission /= emission.sum(1, keepdims=True)
     hmm = fhmm.ForgetfulHMM.from_parameters(
@@ -103,16 +121,11 @@ def examples(
     # What English looks like to a model that does not know it: as with a stemmer and stop list, and as with neither.
     strangers = [model.vocabulary._analyzer] * 3 + [Analyzer(stem=False, stop_words=())]
     for kind, source, count, weight in MIX:
-        if source is not None and source not in sources:
-            continue
-        draw: Callable[[], Text] = (
-            getattr(shapes, kind) if source in (None, "tiage") else partial(getattr(shapes, kind), source)
-        )
-        for _ in range(round(count * share)):
-            if not (text := draw()):
+        for _ in range(round(count * share) if source in sources else 0):
+            if not (text := getattr(shapes, kind)(source)):
                 continue
-            document, boundaries = disguise(text, rng, plain=source == "kyoto-ja" and rng.random() < 0.6)
-            if source == "kyoto-ja":
+            document, boundaries = disguise(text, rng, plain=source == JAPANESE and rng.random() < 0.6)
+            if source == JAPANESE:
                 reading = model.read(document, "ja")
             elif rng.random() < 0.1:
                 reading = as_foreign(read(document, strangers[rng.integers(len(strangers))]))

@@ -16,15 +16,15 @@ FLOAT = np.float32
 @dataclass(frozen=True)
 class Settings:
     width: int = 48
-    n_layers: int = 5
-    wording_width: int = 12
-    epochs: int = 5
+    n_layers: int = 6
+    wording_width: int = 8
+    epochs: int = 4
     batch_gaps: int = 1500
-    rate: float = 3e-3
-    decay: float = 0.05
-    wording_decay: float = 0.5
-    dropout: float = 0.1
-    wording_dropout: float = 0.25  # of whole texts, so that the other clues must work alone
+    rate: float = 5e-3
+    decay: float = 0.2
+    wording_decay: float = 2.5
+    dropout: float = 0.2
+    wording_dropout: float = 0.3  # of whole texts, so that the other clues must work alone
 
 
 @dataclass(frozen=True)

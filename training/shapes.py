@@ -7,11 +7,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from training.sources import ARTICLES, CHAT, MEETINGS, Section, Text, Unit, load, n_words
+from training.sources import ARTICLES, CHAT, Section, Text, Unit, load, n_words
 
 Item = TypeVar("Item")
 # Given some passages, the indexes of those most like each.
 Neighbours = Callable[[list[str]], np.ndarray]
+
+# An article of 1,000 words keeps about this many sections, and the number grows with this power of its length.
+SECTIONS, GROWTH = 3.6, 0.33
 
 
 class Shapes:
@@ -21,7 +24,6 @@ class Shapes:
         self.rng = rng
         self.texts = {source: load(source, split) for source in sources}
         self.articles = [text for source in ARTICLES for text in self.texts.get(source, [])]
-        self.meetings = [text for source in MEETINGS for text in self.texts.get(source, [])]
         self.related = neighbours([" ".join(section.text for section in text)[:3000] for text in self.articles])
         self.heading_counts = Counter(section.heading.lower() for text in self.articles for section in text)
         self._orders: dict[str, Iterator[int]] = {}
@@ -37,34 +39,49 @@ class Shapes:
     def article(self, source: str) -> Text:
         """A whole article or a run of its sections, with its minor headings ignored."""
         text = self._main_sections(self.next_of(source))
-        if self.rng.random() < 0.25 and len(text) > 2:
+        if self.rng.random() < 0.15 and len(text) > 2:
             first = self.rng.integers(len(text) - 1)
             text = text[first : first + self.rng.integers(2, 6)]
         return text
 
-    def one_topic(self) -> Text:
+    def book(self, source: str) -> Text:
+        """Several related articles, one after another."""
+        indexes = self.rng.choice(self.related[self._any_article(source)], 5, replace=False)
+        return [section for index in indexes for section in self._main_sections(self.articles[index])]
+
+    def one_topic(self, source: str) -> Text:
         """A single section of an article."""
-        sections = self._pick(self.articles)
+        sections = self._pick(self.texts[source])
         return [max((self._pick(sections) for _ in range(2)), key=lambda section: len(section.units))]
 
-    def excerpts(self) -> Text:
+    def excerpts(self, source: str) -> Text:
         """A few sentences each from unrelated articles."""
         shortest, longest = self._pick([(3, 11), (3, 11), (3, 6), (6, 14), (8, 25)])
         text = []
         for _ in range(self._count()):
-            sections = self._pick(self._mostly_general())
+            sections = self._pick(self.texts[source])
             units = [unit for section in sections[self.rng.integers(len(sections)) :][:4] for unit in section.units]
             skip = self.rng.integers(max(1, len(units) - longest)) if self.rng.random() < 0.5 else 0
             text.append(self._passage(units[skip : skip + self.rng.integers(shortest, longest + 1)]))
         return text
 
-    def stories(self) -> Text:
-        """Longer passages, each with its own turns of thought, often on related subjects: like a news feed."""
-        anchor, is_related = self.rng.integers(len(self.articles)), self.rng.random() < 0.7
-        usual_length = self._pick([7, 10, 10, 14, 24])
-        choices = self.related[anchor, : self._pick([14, 40])] if is_related else np.arange(len(self.articles))
+    def stories(self, source: str) -> Text:
+        """Longer passages, each with its own turns of thought, often on related subjects: like the news."""
+        return self._stories(source, self._count(), self._pick([7, 10, 10, 14, 24]))
+
+    def feed(self, source: str) -> Text:
+        """A long run of such stories."""
+        usual_length = self._pick([7, 10, 14])
+        return [story for _ in range(self.rng.integers(2, 9)) for story in self._stories(source, 10, usual_length)]
+
+    def _stories(self, source: str, count: int, usual_length: int) -> Text:
+        if self.rng.random() < 0.7:
+            anchor = self._any_article(source)
+            choices = self.related[anchor, : self._pick([14, 40])]
+        else:
+            choices = np.arange(len(self.articles))
         text = []
-        for index in self.rng.choice(choices, min(self._count(), len(choices)), replace=False):
+        for index in self.rng.choice(choices, min(count, len(choices)), replace=False):
             sections = self.articles[index]
             first = 0 if self.rng.random() < 0.3 else self.rng.integers(len(sections))
             units = [unit for section in sections[first:] for unit in section.units]
@@ -88,24 +105,22 @@ class Shapes:
         )
         return [section for section in sections if section.units]
 
-    def chat(self) -> Text:
-        return self.next_of(CHAT)
+    def chat(self, source: str) -> Text:
+        return self.next_of(source)
 
-    def conversations(self) -> Text:
-        """Short exchanges from different conversations, one after another."""
+    def conversations(self, source: str) -> Text:
+        """Short exchanges from different conversations, one after another; some with their greetings or farewells."""
         text = []
-        from_chats = CHAT in self.texts and (not self.meetings or self.rng.random() < 0.7)
         for _ in range(self.rng.integers(2, 8)):
-            if from_chats:
-                sections = self._pick(self.texts[CHAT])
-                first = self.rng.integers(len(sections))
-                units = [
-                    unit for section in sections[first : first + self.rng.integers(1, 3)] for unit in section.units
-                ]
+            sections, n_units = self._pick(self.texts[source]), self.rng.integers(4, 12)
+            if source == CHAT:
+                units = [unit for section in sections[self.rng.integers(2) :] for unit in section.units]
             else:
-                units = [unit for unit in self._pick(self._pick(self.meetings)).units if 6 < n_words([unit]) < 60]
+                section = sections[-1] if self.rng.random() < 0.25 else self._pick(sections)
+                units = [unit for unit in section.units if 4 < n_words([unit]) < 70]
+            closing = self.rng.integers(n_units + 1) if self.rng.random() < 0.4 and len(units) > n_units else 0
             if units:
-                text.append(self._passage(units[: self.rng.integers(4, 11)]))
+                text.append(self._passage(units[: n_units - closing] + units[len(units) - closing :]))
         return text
 
     def _main_sections(self, text: Text) -> Text:
@@ -116,7 +131,7 @@ class Shapes:
         """
         # In English words, or the like: bytes serve Japanese too.
         sizes = np.array([1 + len(section.text.encode()) / 6.3 for section in text])
-        wanted = max(2, round(5 * (sizes.sum() / 1000) ** 0.4 * self.rng.lognormal(0, 0.15)))
+        wanted = max(2, round(SECTIONS * (sizes.sum() / 1000) ** GROWTH * self.rng.lognormal(0, 0.3)))
         if len(text) <= wanted:
             return text
         shared = np.log([self.heading_counts[section.heading.lower()] or 1 for section in text[1:]])
@@ -129,9 +144,10 @@ class Shapes:
             for first, end in pairwise(kept)
         ]
 
-    def _mostly_general(self) -> list[Text]:
-        general = self.texts.get("wikischools")
-        return general if general and self.rng.random() < 0.8 else self.articles
+    def _any_article(self, source: str) -> int:
+        """Return an index in ``articles``."""
+        before = sum(len(self.texts.get(other, ())) for other in ARTICLES[: ARTICLES.index(source)])
+        return before + int(self.rng.integers(len(self.texts[source])))
 
     def _count(self) -> int:
         return int(self.rng.integers(2, 5) if self.rng.random() < 0.3 else self.rng.integers(4, 15))

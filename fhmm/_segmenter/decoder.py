@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fhmm._segmenter.paths import Lattice, NoPathError
 
 EXACT_WEIGHT = 0.4  # the rest goes to the windows
-CUT_COST = 0.34
+CUT_COST = 0.36
 # Where boundaries are likely but none can be placed with confidence, still make this share of the expected cuts.
 LEAST_SHARE = 0.6
 # Orders the gaps whose probabilities are all but zero, for the cuts that a count or a size limit forces.
