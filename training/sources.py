@@ -2,12 +2,12 @@
 
 import gzip
 import json
-import os
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-DATA = Path(os.environ.get("FHMM_DATA", "../shared/data"))
+from evaluation.sets import data_folder, path_of
+
+DATA = data_folder()
 
 ARTICLES = ("wikischools", "kyoto-en")
 MEETINGS = ("qmsum-ami", "qmsum-icsi", "qmsum-committee")
@@ -39,7 +39,7 @@ Text = list[Section]
 @cache
 def load(source: str, split: str = "train") -> list[Text]:
     """Return the labelled texts of one corpus."""
-    with gzip.open(DATA / "segmentation" / f"{source}.{split}.jsonl.gz", "rt", encoding="utf-8") as lines:
+    with gzip.open(path_of(f"{source}.{split}"), "rt", encoding="utf-8") as lines:
         return [[_section(segment) for segment in json.loads(line)["segments"]] for line in lines]
 
 

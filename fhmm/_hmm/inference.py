@@ -163,7 +163,7 @@ class Inference(Estimator):
         topics = self._fitted().topics
         count = min(whole_number("n_words", n_words), len(topics))
         label = str if self.vocabulary_ is None else self.vocabulary_.labels.__getitem__
-        return [list(map(label, _largest(column.copy(), count).tolist())) for column in topics.T]
+        return [list(map(label, largest(column.copy(), count).tolist())) for column in topics.T]
 
     def _fitted(self) -> Parameters:
         self._require_fit("_parameters")
@@ -237,7 +237,7 @@ def require_corpus(corpus: object) -> None:
         )
 
 
-def _largest(values: NDArray[Any], count: int) -> NDArray[np.intp]:
+def largest(values: NDArray[Any], count: int) -> NDArray[np.intp]:
     """Return the places of the largest values, largest first. Of equal ones the earlier wins."""
     places = np.flatnonzero(values >= np.partition(values, -count)[-count])
     return places[np.argsort(-values[places], kind="stable")[:count]]

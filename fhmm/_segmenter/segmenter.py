@@ -260,8 +260,8 @@ class Segmenter(Estimator):
         return live.segments([pieces] if isinstance(pieces, str) else pieces)
 
     def top_words(self, n_words: int = 10) -> list[list[str]]:
-        """Return each topic's likeliest words. ``Segment.topic`` indexes the result."""
-        return self._current().topics.hmm.top_words(n_words)
+        """Return the words that most set each topic apart. ``Segment.topic`` indexes the result."""
+        return self._current().topics.top_words(whole_number("n_words", n_words))
 
     def weights(self) -> dict[str, float]:
         """Return the maximum-entropy model's weights by name: what one unit of each feature adds to the log-odds."""

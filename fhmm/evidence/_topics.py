@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._hmm.chain import DOCUMENT_GAP
+from fhmm._hmm.inference import largest
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.smoothing import Summary, posteriors, summarise
@@ -41,7 +42,15 @@ class Topics(Evidence):
 
     @cached_property
     def labels(self) -> list[list[str]]:
-        return self.hmm.top_words(10)
+        return self.top_words(10)
+
+    def top_words(self, n_words: int) -> list[list[str]]:
+        """Return the words that most set each topic apart: common in it, and more so than in text at large."""
+        parameters, vocabulary = self.hmm._fitted(), self.hmm.vocabulary_
+        assert vocabulary is not None
+        background = np.maximum(parameters.background, 1e-12)
+        scores = (topic * np.log1p(topic / (20 * background)) for topic in parameters.topics.T)
+        return [[vocabulary.labels[word] for word in largest(score, min(n_words, len(score)))] for score in scores]
 
     def probabilities(self, reading: Reading) -> NDArray[np.float32]:
         """Return the chance that the topic changes at each gap."""
