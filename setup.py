@@ -6,59 +6,105 @@ import runpy
 import sys
 from pathlib import Path
 
-from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("fhmm/_kernels")
+GENERATED = Path("build/cython")
 SCALAR = runpy.run_path(str(KERNELS / "builds.py"))["SCALAR"]
-MSVC = sys.platform == "win32"
-X86_64 = platform.machine().lower() in {"x86_64", "amd64"}
+# Cython's memoryview code is three quarters of each module's size and compile time, so all share one copy.
+RUNTIME = "fhmm._kernels._runtime"
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+SANITIZE = bool(os.environ.get("FHMM_SANITIZE"))
 
-# Reassociation lets sums vectorise. -ffast-math would also drop NaN checks and switch on
-# flush-to-zero for the whole process.
-FLAGS = (
-    ["/O2"]
-    if MSVC
-    else ["-O3", "-g0", "-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math", "-fno-math-errno"]
-)
-AVX2_FLAGS = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mfma"]
+if sys.platform == "win32":
+    FLAGS, AVX2_FLAGS = ["/O2"], ["/arch:AVX2"]
+else:
+    # Reassociation lets sums vectorise. -ffast-math would also drop NaN checks and switch on
+    # flush-to-zero for the whole process.
+    FLAGS = ["-O3", "-g0", "-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math", "-fno-math-errno"]
+    AVX2_FLAGS = ["-mavx2", "-mfma"]
+if sys.platform == "darwin":  # a universal Python compiles for Arm in the same call
+    AVX2_FLAGS = [part for flag in AVX2_FLAGS for part in ("-Xarch_x86_64", flag)]
+
+LINK_FLAGS = []
+if SANITIZE:
+    LINK_FLAGS = ["-fsanitize=address,undefined,float-cast-overflow"]
+    # Python's own -fwrapv would hide signed overflow, which is undefined for other compilers.
+    FLAGS += [*LINK_FLAGS, "-O1", "-g1", "-fno-omit-frame-pointer", "-fno-sanitize-recover=all", "-fno-wrapv"]
+
 DIRECTIVES = {
     "language_level": 3,
-    "boundscheck": False,
+    "boundscheck": SANITIZE,
+    "initializedcheck": SANITIZE,
     "wraparound": False,
-    "initializedcheck": False,
     "cdivision": True,
 }
 
 
-def extensions(build: str, sources: list[Path], flags: list[str]) -> list[Extension]:
-    """Return one module named ``KERNEL_BUILD`` for each source."""
-    modules = [
-        Extension(
-            f"fhmm._kernels.{source.stem}_{build}",
-            [source.as_posix()],
-            include_dirs=[str(KERNELS)],
-            depends=[header.as_posix() for header in KERNELS.glob("*.h") if header.name in included_by(source)],
-            extra_compile_args=flags,
-            define_macros=[("Py_LIMITED_API", "0x030B0000")],
-            py_limited_api=True,
-        )
-        for source in sources
-    ]
-    return cythonize(modules, build_dir=f"build/cython/{build}", compiler_directives=DIRECTIVES)
+class BuildKernels(build_ext):
+    """Runs Cython only when there is something to compile, so that metadata and the sdist cost nothing."""
+
+    def run(self) -> None:
+        self.translate()
+        # An editable install builds in a new temporary folder each time, and so would compile everything again.
+        given, self.build_lib = self.build_lib, "build/in-place" if self.inplace else self.build_lib
+        super().run()
+        self.build_lib = given
+
+    def translate(self) -> None:
+        from Cython.Build import cythonize
+
+        for generated in GENERATED.rglob("*.c"):  # Cython does not notice a change of options
+            if generated.stat().st_mtime < Path("setup.py").stat().st_mtime:
+                generated.unlink()
+        for build in ("baseline", "avx2"):
+            modules = {
+                module.name: module for module in self.extensions if module.name.endswith("_avx2") == (build == "avx2")
+            }
+            for translated in cythonize(
+                list(modules.values()),
+                build_dir=str(GENERATED / build),
+                compiler_directives=DIRECTIVES,
+                shared_utility_qualified_name=RUNTIME,
+                nthreads=CORES,
+                quiet=not self.verbose,
+            ):
+                modules[translated.name].sources = translated.sources
+
+    def build_extensions(self) -> None:
+        # Some Pythons pass on their own library folder, which no kernel needs and no wheel may name.
+        if hasattr(self.compiler, "linker_so"):
+            self.compiler.linker_so = [part for part in self.compiler.linker_so if not part.startswith("-Wl,-rpath")]
+        super().build_extensions()
 
 
-def included_by(source: Path) -> str:
-    """Return the text in which a kernel could name a header: its own and the shared declarations."""
-    return "".join(path.read_text(encoding="utf-8") for path in [source, *KERNELS.glob("*.pxd")])
+def extension(name: str, source: Path, flags: list[str]) -> Extension:
+    return Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=[KERNELS.as_posix()],
+        depends=[header.as_posix() for header in sorted(KERNELS.glob("*.h"))],
+        extra_compile_args=flags,
+        extra_link_args=LINK_FLAGS,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+    )
 
 
-SOURCES = sorted(KERNELS.glob("*.pyx"))
-modules = extensions("baseline", SOURCES, FLAGS)
-if X86_64:
-    modules += extensions("avx2", [source for source in SOURCES if source.stem not in SCALAR], FLAGS + AVX2_FLAGS)
+def extensions() -> list[Extension]:
+    """Return the shared runtime, and a module named ``KERNEL_BUILD`` for each build of each kernel."""
+    modules = [extension(RUNTIME, KERNELS / "_runtime.c", FLAGS)]
+    for source in sorted(KERNELS.glob("*.pyx")):
+        modules.append(extension(f"fhmm._kernels.{source.stem}_baseline", source, FLAGS))
+        if platform.machine().lower() in {"x86_64", "amd64"} and source.stem not in SCALAR:
+            modules.append(extension(f"fhmm._kernels.{source.stem}_avx2", source, FLAGS + AVX2_FLAGS))
+    return modules
 
-setup(
-    ext_modules=modules,
-    options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": os.cpu_count()}},
-)
+
+if __name__ == "__main__":
+    setup(
+        ext_modules=extensions(),
+        cmdclass={"build_ext": BuildKernels},
+        options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": CORES}},
+    )
