@@ -1,4 +1,4 @@
-"""The errors that callers may want to tell apart. All are also ``ValueError``."""
+"""The errors that callers may want to tell apart. All three are also ``ValueError``."""
 
 
 class FormatError(ValueError):
@@ -11,3 +11,8 @@ class LimitError(ValueError):
 
 class NotFittedError(ValueError, AttributeError):
     """A model was used before ``fit``."""
+
+
+def missing_extra(feature: str, library: str, extra: str) -> ImportError:
+    """Return the error for an optional library. It names a folder, since "fhmm" on PyPI would not be this project."""
+    return ImportError(f"{feature} needs {library}. In fhmm's source folder, run: pip install \".[{extra}]\"")

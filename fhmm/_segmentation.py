@@ -94,7 +94,7 @@ class Segmentation(Sequence[Segment]):
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the mixture of topics along the text, with the cuts and the boundary probabilities.
 
-        It needs matplotlib: ``pip install 'fhmm[plot]'``.
+        It needs matplotlib: ``pip install ".[plot]"`` in fhmm's source folder.
 
         Parameters
         ----------

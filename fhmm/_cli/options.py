@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from fhmm._errors import missing_extra
 from fhmm._formats.kinds import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -79,7 +80,7 @@ def cluster(address: str | None) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise click.ClickException("--scheduler needs Dask: pip install 'fhmm[dask]'.") from None
+        raise missing_extra("--scheduler", "Dask", "dask") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

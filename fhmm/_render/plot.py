@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fhmm._errors import missing_extra
 from fhmm._render.escape import for_terminal
 from fhmm._render.labels import title
 from fhmm._render.palette import Palette, palette_of, strongest_gaps
@@ -30,7 +31,7 @@ def plot(result: "Segmentation", ax: "Axes | None") -> "Axes":
         try:
             from matplotlib import pyplot
         except ModuleNotFoundError as error:
-            raise ImportError("plot() needs matplotlib: pip install 'fhmm[plot]'.") from error
+            raise missing_extra("plot()", "matplotlib", "plot") from error
         ax = pyplot.subplots(figsize=(11, 4), layout="constrained")[1]
     word_starts = result.word_spans[:, 0]
     ax.set(xlim=(0, max(len(word_starts), 1)), ylim=(_BAND_BOTTOM, 1), xlabel="Word")

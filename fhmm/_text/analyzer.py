@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NoReturn
 
 from fhmm._archive import State, stored_strings
+from fhmm._errors import missing_extra
 from fhmm._text.languages import language_code, stemmer_name
 from fhmm._text.limits import LONGEST_SPELLING, MAX_TERM_CHARACTERS
 from fhmm._text.stop_words import stop_words_of
@@ -167,7 +168,7 @@ class Analyzer:
         try:
             from simplemma import lemmatize
         except ImportError:
-            raise ImportError("lemmas=True needs simplemma: pip install 'fhmm[lemmas]'") from None
+            raise missing_extra("lemmas=True", "simplemma", "lemmas") from None
         language = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}.get(self.language, self.language)
         try:
             return [lemmatize(word, language).lower() if word.isprintable() else word for word in words]

@@ -1,17 +1,18 @@
-"""A LangChain text splitter that cuts where the topic changes. It needs ``pip install 'fhmm[langchain]'``."""
+"""A LangChain text splitter that cuts where the topic changes. It needs the ``langchain`` extra."""
 
 import copy
 import os
 from collections.abc import Callable
 from typing import Any
 
+from fhmm._errors import missing_extra
 from fhmm.integrations._chunker import Chunker
 
 try:
     from langchain_core.documents import Document
     from langchain_text_splitters import TextSplitter
 except ModuleNotFoundError as error:
-    raise ImportError("fhmm.integrations.langchain needs LangChain: pip install 'fhmm[langchain]'.") from error
+    raise missing_extra(__name__, "LangChain", "langchain") from error
 
 __all__ = ["TopicTextSplitter"]
 

@@ -1,10 +1,11 @@
-"""A LlamaIndex node parser that cuts where the topic changes. It needs ``pip install 'fhmm[llama-index]'``."""
+"""A LlamaIndex node parser that cuts where the topic changes. It needs the ``llama-index`` extra."""
 
 import os
 from collections.abc import Callable, Sequence, Sized
 from pathlib import Path
 from typing import Any
 
+from fhmm._errors import missing_extra
 from fhmm.integrations._chunker import Chunker
 
 try:
@@ -14,7 +15,7 @@ try:
     from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode
     from llama_index.core.utils import get_tokenizer, get_tqdm_iterable
 except ModuleNotFoundError as error:
-    raise ImportError("fhmm.integrations.llama_index needs LlamaIndex: pip install 'fhmm[llama-index]'.") from error
+    raise missing_extra(__name__, "LlamaIndex", "llama-index") from error
 
 __all__ = ["TopicNodeParser"]
 

@@ -45,5 +45,5 @@ def test_thinning_keeps_the_peaks():
 
 def test_a_missing_matplotlib_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(ImportError, match=r"fhmm\[plot\]"):
+    with pytest.raises(ImportError, match=r'pip install "\.\[plot\]"'):
         result_of(["word"]).plot()
