@@ -1,38 +1,35 @@
-# Every target sets up what it needs in $(VENV); only Python 3.11+ and a C compiler must be there.
+# Every target sets up what it needs; only Python 3.11+ and a C compiler must be there. See docs/building.md.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-KERNEL_SOURCES := $(wildcard fhmm/_kernels/*.pyx fhmm/_kernels/*.pxd fhmm/_kernels/*.h) setup.py
+# The wheel's tools have their own environment, so that a wheel needs no other build.
+WHEEL_VENV := build/wheel-tools
+KERNEL_SOURCES := $(wildcard fhmm/_kernels/*.pyx fhmm/_kernels/*.pxd fhmm/_kernels/*.h) fhmm/_kernels/builds.py setup.py
+ON_PATH := PATH="$(abspath $(BIN)):$$PATH"
 
-.PHONY: build demo test lint bench bench-quick ratios clean
+# $(call install,ENVIRONMENT,GROUPS) installs requirements of pyproject.toml, but not fhmm itself.
+install = $(1)/bin/python tools/requirements.py $(2) > $(1)/requirements.txt \
+	&& $(1)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary -r $(1)/requirements.txt
 
-$(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
-	$(BIN)/pip install --quiet --no-build-isolation --editable .
-	touch $@ $(VENV)/.built
+.PHONY: build extras demo test lint bench bench-quick ratios wheel try-wheel sanitize fuzz api clean
 
-$(VENV)/.built: $(VENV)/.installed $(KERNEL_SOURCES)
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	touch $@
-
-build: $(VENV)/.built
+build: $(VENV)/.installed $(VENV)/.built
 
 demo: build
 	$(BIN)/fhmm segment examples/demo.txt
 
+# ARGS goes to the command, as in: make bench ARGS="--bench hmm"
 test: $(VENV)/.extra-test build
 	$(BIN)/pytest -q
 	FHMM_KERNELS=baseline $(BIN)/pytest -q -m kernels
 
-lint: $(VENV)/.extra-lint build
+lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint fhmm/_kernels
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-# ARGS goes to the command, as in: make bench ARGS="--bench hmm"
 bench: $(VENV)/.extra-bench build
 	$(BIN)/asv machine --yes > /dev/null
 	$(BIN)/asv run --python=same --show-stderr $(ARGS)
@@ -43,9 +40,47 @@ bench-quick:
 ratios: $(VENV)/.extra-peers build
 	$(BIN)/python -m benchmarks.ratios $(ARGS)
 
-$(VENV)/.extra-%: $(VENV)/.installed
-	$(BIN)/pip install --quiet --no-build-isolation --editable ".[$*]"
-	touch $@
+wheel: $(WHEEL_VENV)/.ready
+	PATH="$(abspath $(WHEEL_VENV))/bin:$$PATH" tools/wheel.sh
+
+try-wheel: wheel
+	$(PYTHON) tools/try_wheel.py $(ARGS)
+
+sanitize: $(VENV)/.extra-test
+	$(ON_PATH) tools/sanitize.sh $(ARGS)
+
+fuzz: $(VENV)/.extra-fuzz build
+	$(BIN)/python -m fuzz $(ARGS)
+
+api: $(VENV)/.extra-test build
+	$(BIN)/python -m tests.safety.public_api
 
 clean:
 	rm -rf build dist $(VENV) fhmm.egg-info fhmm/_kernels/*.so
+
+# Several extras in one run of pip: make extras EXTRAS="test lint"
+extras: $(VENV)/.ready
+	$(call install,$(VENV),run $(EXTRAS))
+	touch $(EXTRAS:%=$(VENV)/.extra-%)
+
+$(VENV)/.extra-%: $(VENV)/.ready
+	$(call install,$(VENV),run $*)
+	touch $@
+
+$(VENV)/.ready: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(call install,$(VENV),build run)
+	touch $@
+
+$(VENV)/.built: $(KERNEL_SOURCES) | $(VENV)/.ready
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+$(VENV)/.installed: $(VENV)/.ready | $(VENV)/.built
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --editable .
+	touch $@
+
+$(WHEEL_VENV)/.ready: pyproject.toml
+	test -x $(WHEEL_VENV)/bin/pip || $(PYTHON) -m venv $(WHEEL_VENV)
+	$(call install,$(WHEEL_VENV),wheel)
+	touch $@
