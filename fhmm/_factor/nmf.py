@@ -41,7 +41,7 @@ class NMF(FactorModel):
         ``"ncut"``, for clustering, divides each document by the root of its summed products with the training
         documents. ``"tfidf-ncut"`` does one and then the other.
     init : {"random", "custom"}
-        Start from a few random documents for each topic, or from the ``H`` and ``W`` given to ``fit``.
+        Start from a random document for each topic, or from the ``H`` and ``W`` given to ``fit``.
     max_iter : int
         The most iterations. Each sweeps once over ``W`` and once over ``H``.
     tol : float

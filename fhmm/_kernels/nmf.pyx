@@ -80,7 +80,9 @@ cdef void sweep(Problem problem) noexcept nogil:
                 store(problem.tile + topic * TILE + row + chain * LANES, larger(sums[chain], spread(0)))
 
 
-cdef inline const float* whole_tile(const float* rows, Py_ssize_t n_rows, float* spare, Py_ssize_t width) noexcept nogil:
+cdef inline const float* whole_tile(
+    const float* rows, Py_ssize_t n_rows, float* spare, Py_ssize_t width
+) noexcept nogil:
     """Return the rows, in a copy filled up with zeros if they are fewer than a tile."""
     if n_rows == TILE:
         return rows

@@ -119,7 +119,7 @@ class ClusterShards(Generic[Shard]):
                         raise
                     self._placed.clear()
         raise ConnectionError(
-            f"The cluster lost a worker {_MOST_LOSSES} times in one iteration. Check that its workers have enough memory."
+            f"The cluster lost a worker {_MOST_LOSSES} times in one iteration. Check the workers' memory."
         )
 
     def _place(self, workers: dict[str, int]) -> None:
