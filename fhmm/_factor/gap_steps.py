@@ -14,7 +14,7 @@ import numpy as np
 from fhmm._factor.counts import Counts, Doubles, Floats
 from fhmm._kernels import gap as kernel
 from fhmm._training.shards import Shards
-from fhmm._training.tables import zero_rows
+from fhmm._training.tables import statistics_table, zero_rows
 from fhmm._training.threads import Threads
 
 # A probability of zero would stay zero for good, and would make a held-out word impossible.
@@ -86,8 +86,8 @@ def _digamma(x: Doubles) -> Doubles:
 
 def expect(topics: Floats, prior: Floats | None, n_passes: int, counts: Counts, loads: Floats) -> Statistics:
     """Improve the loads in place, and return their statistics."""
-    n_words, width = topics.shape
-    ratios, totals, scratch = zero_rows(n_words, width), np.zeros((2, width)), zero_rows(2, width)
+    width = topics.shape[1]
+    ratios, totals, scratch = statistics_table(topics.shape), np.zeros((2, width)), zero_rows(2, width)
     objective = 0.0
     for offsets, rows in counts.blocks(width * n_passes, width * n_passes * _DOCUMENT_COST):
         objective += kernel.expect(

@@ -10,7 +10,7 @@ import numpy as np
 from fhmm._factor.counts import Counts, Doubles, Floats
 from fhmm._kernels import nmf as kernel
 from fhmm._training.shards import Shards
-from fhmm._training.tables import zero_rows
+from fhmm._training.tables import statistics_table, zero_rows
 
 INFERENCE_SWEEPS = 200
 INFERENCE_TOL = 1e-4
@@ -67,8 +67,8 @@ def couplings_of(gram: Doubles) -> tuple[Floats, Floats]:
 
 def update_documents(topics: Floats, problem: tuple[Floats, Floats], counts: Counts, loads: Floats) -> Statistics:
     """Sweep once over a shard's rows of W, in place, and return their statistics."""
-    n_words, width = topics.shape
-    products, gram, scratch = zero_rows(n_words, width), np.zeros((width + 1, width)), _scratch(width)
+    width = topics.shape[1]
+    products, gram, scratch = statistics_table(topics.shape), np.zeros((width + 1, width)), _scratch(width)
     for offsets, rows in counts.blocks(width, width * width // 2, kernel.TILE_ROWS):
         kernel.update_documents(
             offsets, counts.words, counts.values, topics, *problem, loads[rows], products, gram, scratch

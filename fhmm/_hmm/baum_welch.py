@@ -15,7 +15,7 @@ from fhmm._hmm.run import make_run
 from fhmm._hmm.smoothing import smooth, unscaled
 from fhmm._kernels import chain_tables
 from fhmm._training.shards import Shards, cut
-from fhmm._training.tables import aligned
+from fhmm._training.tables import statistics_table
 from fhmm._training.threads import Threads
 
 LEARNABLE = ("emission", "entry", "exit")
@@ -78,7 +78,7 @@ def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Corpus]
 def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
     """The E-step."""
     run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
-    counts = aligned(chain.table.shape, np.float32, np.zeros)
+    counts = statistics_table(chain.table.shape)
     departures = np.zeros((N_GAP_KINDS + 1, 2, chain.width))
     scaled = smooth(chain, run, Outputs(counts=counts, departures=departures))
     exits, visits = departures[:, :, -chain.n_topics :].swapaxes(0, 1)

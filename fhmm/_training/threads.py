@@ -26,12 +26,19 @@ def check_interrupt() -> None:
         raise _Abandoned
 
 
+def spare_buffers(n_bytes: int) -> list[Any]:
+    """Return the list in which this fit's tasks leave buffers of one size for each other. Outside a task it is new."""
+    spares = getattr(_this_thread, "spares", None)
+    return [] if spares is None else spares.setdefault(n_bytes, [])
+
+
 class Threads:
     """The calling thread and ``n_jobs - 1`` helpers. None outlives the ``with`` block, so a process can fork."""
 
     def __init__(self, n_jobs: int | None) -> None:
         self._n_helpers = thread_count(n_jobs) - 1
         self._pool: ThreadPoolExecutor | None = None
+        self._spares: dict[int, list[Any]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -39,9 +46,18 @@ class Threads:
     def __exit__(self, *_: object) -> None:
         if self._pool is not None:
             self._pool.shutdown()
+        for buffers in self._spares.values():
+            buffers.clear()
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Return ``function(item)`` for each item. Items are started in order."""
+        outer, _this_thread.spares = getattr(_this_thread, "spares", None), self._spares
+        try:
+            return self._map(function, items)
+        finally:
+            _this_thread.spares = outer
+
+    def _map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         n_helpers = min(self._n_helpers, len(items) - 1)
         if n_helpers <= 0:
             return [function(item) for item in items]
@@ -62,7 +78,7 @@ class Threads:
                 results[place] = function(items[place])
 
         def help_out() -> None:
-            _this_thread.stop = stop
+            _this_thread.stop, _this_thread.spares = stop, self._spares
             try:
                 work()
             except _Abandoned:

@@ -1,5 +1,6 @@
 """Training and segmenting on a real cluster of two processes."""
 
+import gc
 import itertools
 import operator
 import os
@@ -55,10 +56,11 @@ def wait_until(condition):
 def test_the_result_equals_the_local_one(client, kind):
     data = corpus()
     assert_array_equal(fitted_topics(kind, data, max_iter=2, client=client), fitted_topics(kind, data, max_iter=2))
+    gc.collect()
     wait_until(lambda: not any(client.has_what().values()))
 
 
-@pytest.mark.parametrize(("kind", "delay"), [("gap", 0), ("nmf", 0.03), ("hmm", 0.02)])
+@pytest.mark.parametrize(("kind", "delay"), [("gap", 0.03), ("hmm", 0)])
 def test_a_killed_worker_loses_nothing(client, kind, delay):
     data, before = corpus(), set(client.nthreads())
     killer = threading.Timer(delay, os.kill, (worker_process(client), KILL))

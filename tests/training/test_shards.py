@@ -13,6 +13,7 @@ from numpy.testing import assert_array_equal
 import fhmm
 from fhmm._factor import documents
 from fhmm._training.shards import cut
+from fhmm._training.tables import statistics_table
 from fhmm._training.threads import Threads, check_interrupt
 from tests.factor.samples import MODELS, corpus, fitted_topics
 
@@ -29,6 +30,20 @@ def test_runs_cover_the_documents_and_keep_to_their_size(lengths, size):
 def test_sums_keep_their_order(n_items, n_jobs):
     with Threads(n_jobs) as threads:
         assert threads.sum(lambda item: [item], range(n_items)) == list(range(n_items))
+
+
+def test_a_table_is_reused_only_once_no_view_of_it_lives():
+    def task(_):
+        view = statistics_table((4, 8))[:2].T
+        view += 1
+        address = view.ctypes.data
+        assert not np.shares_memory(other := statistics_table((4, 8)), view)
+        del view
+        again = statistics_table((4, 8))
+        return again.ctypes.data == address, again.any(), other.any()
+
+    with Threads(None) as threads:
+        assert threads.map(task, [0]) == [(True, False, False)]
 
 
 @pytest.mark.kernels
