@@ -19,6 +19,7 @@ from fhmm._segmenter.labels import Boundaries, as_document, check_many
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Given, Options
 from fhmm._segmenter.word_statistics import own_lexicon
+from fhmm._training.limits import check_table_size
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
@@ -136,11 +137,12 @@ class Segmenter(Estimator):
         check_many(texts)
         options = self._options({})
         thread_count(self.n_jobs)
+        check_table_size(whole_number("n_topics", self.n_topics), 1)
         if options.method != "maxent" and (self.features is not None or self.wordnet is not None):
             raise ValueError(f"features and wordnet belong to method='maxent', not {self.method!r}.")
         recipe = Recipe(
             method=options.method,
-            n_topics=whole_number("n_topics", self.n_topics),
+            n_topics=int(self.n_topics),
             language=options.language,
             init=one_of("init", self.init, ("gap", "nmf", "random")),
             features=check_features(self.features),
@@ -268,7 +270,7 @@ class Segmenter(Estimator):
         return self._current().required_maxent().named_weights()
 
     def save(self, path: PathLike) -> None:
-        """Write a file that ``fhmm.load`` opens, in this and every later version. A failure leaves ``path`` as it was."""
+        """Write a file that ``fhmm.load`` opens, in this and all later versions. A failure leaves ``path`` as is."""
         self._options({})
         storage.save(path, self._current(), {name: getattr(self, name) for name in SAVED})
 

@@ -41,6 +41,11 @@ class _Bundled(Model):
 
 def save(path: PathLike, model: Model, settings: State) -> None:
     """Write the model, with the settings of the segmenter that holds it."""
+    if model.vocabulary._analyzer.tokenizer is not None:
+        raise ValueError(
+            "This segmenter reads text with a tokenizer of your own, and files hold no code. Keep the HMM's "
+            "parameters and terms instead, and call Segmenter.from_hmm again."
+        )
     state = {
         "settings": settings,
         "hmm": model.topics.hmm._state(),
@@ -60,8 +65,8 @@ def from_state(state: State, path: PathLike, own_classes: dict[str, type[Evidenc
         WordFrequency.from_state(state["word_frequency"]),
         None if state["wording"] is None else Wording.from_state(state["wording"]),
     )
-    if model.topics.hmm.vocabulary_ is None:
-        raise ValueError("the model has no vocabulary")
+    if model.topics.hmm.vocabulary_ is None or model.vocabulary._analyzer.tokenizer is not None:
+        raise ValueError("the model has no vocabulary to read text with")
     if state["maxent"] is None:
         return model
     return replace(model, maxent=_maxent_from_state(state["maxent"], model, own_classes, path))
@@ -105,7 +110,8 @@ def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[E
         name = stored["name"]
         if stored["own"] and name not in own_classes:
             raise FormatError(
-                f"{path} uses the clue {name!r}, and files hold no code. Pass its class: fhmm.load(path, evidence=[...])."
+                f"{path} uses the clue {name!r}, and files hold no code. "
+                "Pass its class: fhmm.load(path, evidence=[...])."
             )
         classes = own_classes if stored["own"] else PLAIN
         clue = classes[name].from_state(stored["state"]) if name in classes else shared[name]

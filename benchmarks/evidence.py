@@ -1,0 +1,52 @@
+"""The kernels under the default method, each through its clue, on a text of one stretch."""
+
+import numpy as np
+
+import fhmm
+from benchmarks import data
+from fhmm._segmenter.clues import PLAIN, shared_clues
+from fhmm._segmenter.decoder import decode
+from fhmm._segmenter.maxent import gather
+
+
+def _text() -> str:
+    return data.long_text(2_000 if data.SMALL else 20_000)
+
+
+class Clue:
+    params = (["cohesion", "similarity", "topics", "wording", "structure", "style"],)
+    param_names = ("clue",)
+
+    def setup(self, name: str) -> None:
+        model = fhmm.load()._current()
+        self.clue = shared_clues(model).get(name) or PLAIN[name]()
+        self.reading = model.read(fhmm.Document(_text()))
+
+    def time_features(self, name: str) -> None:
+        self.clue.features(self.reading)
+
+    def peakmem_features(self, name: str) -> None:
+        self.clue.features(self.reading)
+
+
+class Stages:
+    def setup(self) -> None:
+        self.model, self.document = fhmm.load()._current(), fhmm.Document(_text())
+        maxent, reading = self.model.required_maxent(), self.model.read(self.document)
+        self.network, self.features = maxent.network, gather(maxent.clues, reading)
+        self.probabilities = np.tile(maxent.probabilities(reading), 10)
+
+    def time_read(self) -> None:
+        self.model.read(self.document)
+
+    def time_network(self) -> None:
+        self.network.log_odds(self.features)
+
+    def time_decode(self) -> None:
+        decode(self.probabilities)
+
+    def time_decode_with_a_count(self) -> None:
+        decode(self.probabilities, n_segments=50)
+
+    def time_stream(self) -> None:
+        list(fhmm.load().stream(self.document.text))
