@@ -7,7 +7,6 @@ import argparse
 import re
 import signal
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise, product

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from numbers import Integral
 from os import PathLike
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def paired(
         if offsets is None:
             yield document, None
             continue
-        found = list(offsets) if isinstance(offsets, Iterable) else [None]
+        found: list[Any] = list(offsets) if isinstance(offsets, Iterable) else [None]
         if not all(isinstance(offset, Integral) and 0 <= int(offset) <= len(document.text) for offset in found):
             raise ValueError(
                 f"The boundaries of text {number} must be a list of character offsets from 0 to {len(document.text)}."

@@ -285,14 +285,14 @@ class Segmenter(Estimator):
             model.required_maxent()
         if options.method == "word-frequency" and self.window not in (None, model.word_frequency.window):
             state = model.word_frequency.get_state() | {"window": self.window}
-            return Model(**vars(model) | {"word_frequency": WordFrequency.from_state(state)})
+            return Model(model.topics, model.lexicon, WordFrequency.from_state(state))
         return model
 
     def _options(self, given: Given) -> Options:
         if unknown := given.keys() - Given.__annotations__.keys():
             raise TypeError(f"segment has no option {min(unknown)!r}; it has {', '.join(Given.__annotations__)}.")
         own: dict[str, Any] = {name: getattr(self, name) for name in ("method", "language", "rule", "threshold")}
-        chosen = {name: value for name, value in given.items() if value is not None}
+        chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         if chosen.get("method", self.method) != self.method:
             own["rule"] = "decoder"
         options = Options(**own | chosen)

@@ -35,7 +35,8 @@ _SHARES = np.array([_FROM_TEXT, _FROM_LANGUAGE]) * _MASS
 def _own_frequencies(reading: Reading) -> NDArray[np.float32]:
     """Return (n_stems, 1), summing to 1. The square root discounts the repeats that the model is there to explain."""
     roots = np.sqrt(reading._content.counts, dtype=np.float32)
-    return roots[:, None] / max(1.0, float(roots.sum()))
+    roots /= max(1.0, float(roots.sum()))
+    return roots[:, None]
 
 
 def _cut_costs(reading: Reading, weight: float) -> NDArray[np.float32]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +59,7 @@ def read(
     return reading._with_listed(listed_spellings, listed_stems)
 
 
-def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, np.ndarray]:
+def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, Any]:
     """Drop the gaps that the layout forbids, and say what it knows of the others."""
     headings = np.zeros(len(gaps), bool)
     if layout.headings or layout.blocks:
