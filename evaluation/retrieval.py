@@ -10,6 +10,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from fhmm._search import ranking
 
 N_TOPICS = 100
 SEEDS = (0, 1, 2)
+MODELS = {"GaP": (fhmm.GaP, {}), "HMM": (fhmm.ForgetfulHMM, {}), "GaP, one fit": (fhmm.GaP, {"n_fits": 1})}
 SMOOTHINGS = (50, 100, 200, 300, 500, 1000, 2000, 4000)
 
 
@@ -65,10 +67,10 @@ def measure(collection: Collection) -> dict[str, NDArray[np.float64]]:
     searcher = Searcher(collection)
     plain = [searcher.likelihood(smoothing=smoothing) for smoothing in SMOOTHINGS]
     found = {"BM25": searcher.bm25(), "Dirichlet": searcher.likelihood()}
-    for name, model in (("GaP", fhmm.GaP), ("HMM", fhmm.ForgetfulHMM)):
+    for name, (model, options) in MODELS.items():
         runs = []
         for seed in SEEDS:
-            searcher.index.smooth(model(N_TOPICS, random_state=seed))
+            searcher.index.smooth(model(N_TOPICS, random_state=seed), **options)
             runs.append(searcher.likelihood())
         found[name] = np.mean(runs, axis=0)
     return found | {"Dirichlet, best prior": max(plain, key=np.mean)}
@@ -111,9 +113,14 @@ def tune() -> None:
 
     grid("BM25: k1, b", (1.2, 2, 3, 4), (0.5, 0.75, 0.9), searcher.bm25)
     grid("Dirichlet: topic_weight, smoothing", (0,), SMOOTHINGS, searcher.likelihood)
-    for n_topics in (50, 100, 200):
-        searcher.index.smooth(fhmm.GaP(n_topics))
-        grid(f"GaP({n_topics}): topic_weight, smoothing", (0.1, 0.2, 0.3, 0.5), (200, 300, 500), searcher.likelihood)
+    for n_topics, n_fits in product((50, 100), (1, 5)):
+        searcher.index.smooth(fhmm.GaP(n_topics), n_fits=n_fits)
+        grid(
+            f"GaP({n_topics}) x {n_fits}: topic_weight, smoothing",
+            (0.1, 0.2, 0.35, 0.5),
+            (200, 300, 500),
+            searcher.likelihood,
+        )
 
 
 def main() -> int:

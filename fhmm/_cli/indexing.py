@@ -28,7 +28,7 @@ class _File:
     has_faults: bool = False
 
 
-def digest(path: str | Path, salt: str = "") -> str:
+def digest(path: str | os.PathLike[str], salt: str = "") -> str:
     """Return a digest of a file's bytes: its size and date can stay the same when it changes."""
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.sha256(salt.encode())).hexdigest()[:32]

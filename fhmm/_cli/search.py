@@ -146,7 +146,7 @@ def _learn_topics(index: "PassageIndex", n_topics: int, n_jobs: int) -> None:
         if contents.topics is not None:
             index.smooth(None)
     elif contents.postings.n_words and not (
-        contents.topics and contents.topics.is_own and contents.topics.model.n_components == n_topics
+        contents.topics and contents.topics.is_own and contents.topics.models[0].n_components == n_topics
     ):
         index.smooth(fhmm.GaP(n_topics, n_jobs=n_jobs))
 

@@ -124,7 +124,7 @@ class PassageIndex:
         self._merged = self._merged.updated([source not in unwanted for source in held], [])
         return self
 
-    def smooth(self, model: "GaP | ForgetfulHMM | None") -> Self:
+    def smooth(self, model: "GaP | ForgetfulHMM | None", *, n_fits: int = 5) -> Self:
         """Smooth each passage by its mixture of topics, so that it can be found by words that it lacks.
 
         The index keeps a copy of the model. Passages that are added later get their mixtures from the same topics.
@@ -134,11 +134,14 @@ class PassageIndex:
         model : GaP, ForgetfulHMM or None
             An unfitted model, such as ``fhmm.GaP(100)``, is fitted on the passages now in the index. A fitted one is
             used as it is, and needs a vocabulary. ``None`` ends the smoothing.
+        n_fits : int
+            How often to fit an unfitted model, from different seeds. The index averages the fits, which ranks better
+            than any one of them. The cost of fitting, of searching and of the file's topics grows in proportion.
         """
         from fhmm._search.topics import Topics
 
-        contents = self._contents()
-        topics = None if model is None else Topics.of(model, contents.texts(), contents.analyzer)
+        contents, n_fits = self._contents(), whole_number("n_fits", n_fits)
+        topics = None if model is None else Topics.of(model, n_fits, contents.texts(), contents.analyzer)
         self._merged = replace(contents, topics=topics)
         return self
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Scored = tuple[NDArray[np.intp], NDArray[np.float64]]
 
 # Chosen on Cranfield: python -m evaluation.retrieval --tune
-SMOOTHING, TOPIC_WEIGHT = 300.0, 0.2
+SMOOTHING, TOPIC_WEIGHT = 300.0, 0.35
 SATURATION, LENGTH_WEIGHT = 3.0, 0.75
 
 # Terms for one pass over the mixtures, which bounds the memory of a long query.

@@ -1,6 +1,6 @@
 """A topic model's view of an index: each passage's mixture, and the words that the mixture makes likely."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,104 +15,117 @@ from fhmm._factor.gap import GaP
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._hmm.settings import distributions
 from fhmm._text.analyzer import Analyzer
+from fhmm._training.seeds import generator
 
 Floats = NDArray[np.float32]
+Model = GaP | ForgetfulHMM
 
 
 @dataclass(frozen=True, eq=False)
 class Topics:
-    """It holds its own copy of the model, so that nothing outside an index can change what the index finds."""
+    """It holds its own copies of the models, so that nothing outside an index can change what the index finds.
 
-    model: GaP | ForgetfulHMM
-    mixtures: Floats  # (n_passages, n_topics), rows summing to 1
-    #: Whether the model was fitted on exactly these passages.
+    One fit puts a passage in two or three topics, and which ones is partly chance. The mean of several fits is a far
+    better guess at the passage's words.
+    """
+
+    models: tuple[Model, ...]
+    vocabulary: Vocabulary
+    mixtures: Floats  # (n_passages, n_topics) with the models' topics side by side; rows sum to 1
+    #: Whether the models were fitted on exactly these passages.
     is_own: bool
 
     @classmethod
-    def of(cls, model: object, texts: Iterable[str], analyzer: Analyzer) -> "Topics":
-        """Use a fitted model as it is, and fit a copy of any other on the texts."""
+    def of(cls, model: object, n_fits: int, texts: Iterable[str], analyzer: Analyzer) -> "Topics":
+        """Use a fitted model as it is, and fit copies of any other on the texts."""
         if not isinstance(model, GaP | ForgetfulHMM):
             raise TypeError(f"model must be a GaP, a ForgetfulHMM or None, not {type(model).__name__}.")
         is_own = not hasattr(model, "n_iter_")
         vocabulary = getattr(getattr(model, "init", None) if is_own else model, "vocabulary_", None)
         if vocabulary is None and not is_own:
             raise ValueError("To read text the model needs a vocabulary: fit it on a Corpus, or pass it unfitted.")
-        if vocabulary is None:
-            corpus = Corpus.from_texts(texts, language=analyzer.language, stop_words=analyzer.stop_words)
-        elif vocabulary._analyzer.tokenizer is not None:
-            raise ValueError("An index finds words itself, so the model must not use a tokenizer of your own.")
-        elif vocabulary._analyzer.language != analyzer.language:
-            raise ValueError(
-                f"The model is for the language {vocabulary._analyzer.language!r}, and the index for "
-                f"{analyzer.language!r}."
-            )
-        else:
-            corpus = Corpus.from_texts(texts, vocabulary=vocabulary)
-        fitted = type(model)(**model.get_params()).fit(corpus) if is_own else model
-        # Through its state, so that it is the same before and after saving.
-        copy = _model_from_state(deepcopy(_model_state(fitted)))
-        return cls(copy, _mixtures(copy, corpus), is_own)
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        assert self.model.vocabulary_ is not None
-        return self.model.vocabulary_
+        corpus = _corpus(texts, vocabulary, analyzer)
+        # A start from a fitted model leaves nothing to chance.
+        fits = _fits(model, n_fits if vocabulary is None else 1, corpus) if is_own else [model]
+        # Through their states, so that they are the same before and after saving.
+        models = tuple(_model_from_state(deepcopy(_model_state(fit)), corpus.vocabulary) for fit in fits)
+        return cls(models, corpus.vocabulary, _mixtures(models, corpus), is_own)
 
     @cached_property
-    def _emission(self) -> NDArray[np.floating]:
-        return self.model.components_ if isinstance(self.model, GaP) else self.model.emission_
+    def _emissions(self) -> list[NDArray[np.floating]]:
+        return [model.components_ if isinstance(model, GaP) else model.emission_ for model in self.models]
 
     def ids(self, spellings: list[str]) -> NDArray[np.int32]:
-        """Return the model's id of each word, negative if it has none. It may stem otherwise than the index."""
+        """Return the models' id of each word, negative if they have none. They may stem otherwise than the index."""
         return self.vocabulary._ids(self.vocabulary._analyzer.analyse(spellings)[1])
 
     def probabilities(self, ids: list[int]) -> Floats:
         """Return ``(len(ids), n_passages)``: each word's probability under each passage's mixture."""
-        return self._emission[:, ids].T.astype(np.float32) @ self.mixtures.T
+        return np.concatenate([table[:, ids] for table in self._emissions], dtype=np.float32).T @ self.mixtures.T
 
     def updated(self, kept: NDArray[np.bool_], texts: Iterable[str]) -> "Topics":
         """Return the mixtures of the kept passages, followed by those of new ones. The topics stay as they are."""
-        new = _mixtures(self.model, Corpus.from_texts(texts, vocabulary=self.vocabulary))
+        new = _mixtures(self.models, Corpus.from_texts(texts, vocabulary=self.vocabulary))
         return replace(self, mixtures=np.concatenate([self.mixtures[kept], new]), is_own=False)
 
     def _state(self) -> State:
-        return {"model": _model_state(self.model), "mixtures": self.mixtures, "is_own": self.is_own}
+        return {
+            "models": list(map(_model_state, self.models)),
+            "vocabulary": self.vocabulary._state(),
+            "mixtures": self.mixtures,
+            "is_own": self.is_own,
+        }
 
     @classmethod
     def _from_state(cls, state: State, n_passages: int) -> "Topics":
-        model = _model_from_state(state["model"])
-        mixtures = stored_array(state, "mixtures", np.float32, (n_passages, model.n_components))
-        if mixtures.min(initial=0) < 0 or mixtures.max(initial=0) > 1.001:
+        vocabulary = Vocabulary._from_state(state["vocabulary"])
+        models = tuple(_model_from_state(stored, vocabulary) for stored in state["models"])
+        n_topics = sum(model.n_components for model in models)
+        mixtures = stored_array(state, "mixtures", np.float32, (n_passages, n_topics))
+        if not models or mixtures.min(initial=0) < 0 or mixtures.max(initial=0) > 1.001:
             raise ValueError("the mixtures are not probabilities")
-        return cls(model, mixtures, bool(state["is_own"]))
+        return cls(models, vocabulary, mixtures, bool(state["is_own"]))
 
 
-def _mixtures(model: GaP | ForgetfulHMM, corpus: Corpus) -> Floats:
-    if not len(corpus):
-        return np.zeros((0, model.n_components), np.float32)
-    weights = np.array(model.transform(corpus), np.float32)
-    weights[~weights.any(axis=1)] = 1  # GaP without its prior, on a passage with no known word
-    return weights / weights.sum(axis=1, keepdims=True)
+def _corpus(texts: Iterable[str], vocabulary: Vocabulary | None, analyzer: Analyzer) -> Corpus:
+    if vocabulary is None:
+        return Corpus.from_texts(texts, language=analyzer.language, stop_words=analyzer.stop_words)
+    if vocabulary._analyzer.tokenizer is not None:
+        raise ValueError("An index finds words itself, so the model must not use a tokenizer of your own.")
+    if (language := vocabulary._analyzer.language) != analyzer.language:
+        raise ValueError(f"The model is for the language {language!r}, and the index for {analyzer.language!r}.")
+    return Corpus.from_texts(texts, vocabulary=vocabulary)
 
 
-def _model_state(model: GaP | ForgetfulHMM) -> State:
+def _fits(model: Model, n_fits: int, corpus: Corpus) -> Iterator[Model]:
+    for seed in generator(model.random_state).integers(2**31, size=n_fits).tolist():
+        yield type(model)(**model.get_params() | {"random_state": seed}).fit(corpus)
+
+
+def _mixtures(models: tuple[Model, ...], corpus: Corpus) -> Floats:
+    parts = []
+    for model in models:
+        weights = np.array(model.transform(corpus) if len(corpus) else np.zeros((0, model.n_components)), np.float32)
+        weights[~weights.any(axis=1)] = 1  # GaP without its prior, on a passage with no known word
+        parts.append(weights / (len(models) * weights.sum(axis=1, keepdims=True)))
+    return np.hstack(parts)
+
+
+def _model_state(model: Model) -> State:
     if isinstance(model, ForgetfulHMM):
-        return {"hmm": model._state()}
-    assert model.vocabulary_ is not None
+        return {"hmm": model._state(vocabulary=False)}
     state = {"components": model.components_.astype(np.float32), "total_length": model.total_length_}
-    return {"gap": state | {"shape": model.shape_, "scale": model.scale_, "vocabulary": model.vocabulary_._state()}}
+    return {"gap": state | {"shape": model.shape_, "scale": model.scale_}}
 
 
-def _model_from_state(state: State) -> GaP | ForgetfulHMM:
-    model = ForgetfulHMM._from_state(state["hmm"]) if "hmm" in state else _gap_from_state(state["gap"])
-    if model.vocabulary_ is None:
-        raise ValueError("the topic model has no vocabulary")
-    return model
+def _model_from_state(state: State, vocabulary: Vocabulary) -> Model:
+    if "hmm" in state:
+        return ForgetfulHMM._from_state(state["hmm"] | {"vocabulary": None}, vocabulary)
+    return _gap_from_state(state["gap"], vocabulary)
 
 
-def _gap_from_state(state: State) -> GaP:
+def _gap_from_state(state: State, vocabulary: Vocabulary) -> GaP:
     """Return a GaP that has what ``transform`` needs."""
-    vocabulary = Vocabulary._from_state(state["vocabulary"])
     components = stored_array(state, "components", np.float32, (None, len(vocabulary)))
     if not components.size:
         raise ValueError("the topic model has no topics or no words")

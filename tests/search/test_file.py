@@ -86,20 +86,21 @@ DAMAGE = {
     "postings.counts": lambda counts: -counts,
     "topics.mixtures": lambda mixtures: -mixtures,
     "topics.mixtures.": lambda mixtures: mixtures[:, :1],
-    "topics.model.gap.components": lambda components: components * 2,
-    "topics.model.gap.scale": lambda scale: scale * 0,
-    "topics.model.gap.vocabulary": lambda _: None,
+    "topics.models.0.gap.components": lambda components: components * 2,
+    "topics.models.1.gap.scale": lambda scale: scale * 0,
+    "topics.vocabulary": lambda _: None,
+    "topics.models": lambda _: [],
 }
 
 
 @pytest.mark.parametrize("place", DAMAGE)
 def test_impossible_contents_are_refused(tmp_path, place):
-    index_of([" ".join(SKY), " ".join(BREAD + SKY)]).smooth(fhmm.GaP(2, max_iter=2)).save(tmp_path / "index")
+    index_of([" ".join(SKY), " ".join(BREAD + SKY)]).smooth(fhmm.GaP(2, max_iter=2), n_fits=2).save(tmp_path / "index")
 
     def damage(state):
         *parents, name = place.rstrip(".").split(".")
         for parent in parents:
-            state = state[parent]
+            state = state[int(parent) if parent.isdigit() else parent]
         state[name] = DAMAGE[place](state[name])
 
     with pytest.raises(fhmm.FormatError, match="damaged"):

@@ -116,3 +116,11 @@ def test_fewer_hits_are_the_first_of_more_and_ties_go_to_the_earlier_passage():
     everything = index.search("star", n_hits=99)
     assert [hit.source for hit in everything] == ["#31", *(f"#{number}" for number in range(1, 31))]
     assert index.search("star", n_hits=4) == everything[:4]
+
+
+def test_several_fits_are_averaged(two_subjects):
+    index = index_of(two_subjects).smooth(fhmm.ForgetfulHMM(4, init="random", max_iter=2), n_fits=3)
+    singles = [scores(index_of(two_subjects).smooth(model), ["comet"]) for model in index._contents().topics.models]
+    assert singles[0] != singles[1]
+    expected = math.log(np.mean([math.exp(single["no star"]) for single in singles]))
+    assert scores(index, ["comet"])["no star"] == pytest.approx(expected)
