@@ -32,7 +32,7 @@ def score(feed: Gold, segments: Iterable[fhmm.Segment]) -> Summary:
 
 @click.command(help=__doc__)
 @click.option("--split", type=click.Choice(["train", "test"]), default="test", show_default=True)
-@click.option("--delay", "delays", type=int, multiple=True, default=[1000, 2000, DELAY, 8000], show_default=True)
+@click.option("--delay", "delays", type=int, multiple=True, default=[1000, DELAY], show_default=True)
 @click.option("--limit", type=click.IntRange(min=1), help="Use only the first documents.")
 @click.option("--model", help="A model file, in place of the bundled one.")
 @click.option("--method", help="In place of the model's own.")
