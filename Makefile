@@ -11,7 +11,7 @@ ON_PATH := PATH="$(abspath $(BIN)):$$PATH"
 install = $(1)/bin/python tools/requirements.py $(2) > $(1)/requirements.txt \
 	&& $(1)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary -r $(1)/requirements.txt
 
-.PHONY: build extras demo test lint bench bench-quick ratios wheel try-wheel sanitize fuzz api clean
+.PHONY: build extras demo test lint docs bench bench-quick ratios wheel try-wheel sanitize fuzz api clean
 
 build: $(VENV)/.installed $(VENV)/.built
 
@@ -29,6 +29,10 @@ lint: $(VENV)/.extra-lint
 	$(BIN)/cython-lint fhmm/_kernels
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+docs: $(VENV)/.extra-docs build
+	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env docs docs/_build
+	$(BIN)/pytest -q --doctest-modules --doctest-glob="*.md" docs fhmm
 
 bench: $(VENV)/.extra-bench build
 	$(BIN)/asv machine --yes > /dev/null
