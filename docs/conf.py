@@ -16,9 +16,19 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 napoleon_google_docstring = False
 napoleon_use_ivar = True
+napoleon_use_param = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = f"fhmm {release}"
 html_show_copyright = False
 html_show_sourcelink = False
+
+
+def name_len(app, kind, name, value, options, signature, returns):
+    """Show the default ``len`` as it is written."""
+    return signature and signature.replace(repr(len), "len"), returns
+
+
+def setup(app):
+    app.connect("autodoc-process-signature", name_len)

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Segment:
-    """One passage: ``text`` is the document's ``text[start:end]``."""
+    """One passage of a text."""
 
+    #: The index of its first character in the whole text.
     start: int
+    #: The index just past its last character.
     end: int
+    #: The whole text's ``[start:end]``.
     text: str
     #: The model's topic that best fits the passage.
     topic: int
@@ -25,8 +28,9 @@ class Segment:
     keywords: tuple[str, ...]
     #: The probability of a boundary at ``start``; 1 for the first segment.
     confidence: float
-    #: Seconds, for captions; otherwise ``None``.
+    #: When it starts, in seconds; ``None`` for a text without times.
     start_time: float | None = None
+    #: When it ends, likewise.
     end_time: float | None = None
     #: The named speakers, in order of first speaking; empty if the text names none.
     speakers: tuple[str, ...] = ()
@@ -44,8 +48,9 @@ class WordDetail(Protocol):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Segmentation(Sequence[Segment]):
-    """The segments of one text, in order."""
+    """The segments of one text, in order: a sequence of :class:`Segment`."""
 
+    #: The whole text, which every offset indexes.
     text: str
     #: Where the text came from, if it was read from a file.
     source: str | None

@@ -57,7 +57,7 @@ class GaP(FactorModel):
         The mean length of a passage on each topic, in counted words: the scale. ``None`` without the prior.
     total_length_ : ndarray, shape (n_components,)
         The mean number of words that a document has on each topic: shape times scale.
-    objectives_ : ndarray, shape (n_iter_,)
+    objectives_ : ndarray, shape (n_iterations,)
         In each iteration of ``fit``, the evidence lower bound (without the prior, the log-likelihood), less the terms
         that depend on the data alone, plus ``smoothing * log(components_).sum()``. It never falls.
     n_iter_ : int

@@ -60,7 +60,7 @@ class NMF(FactorModel):
     reconstruction_err_ : float
         The Frobenius norm of the weighted ``X`` minus ``W @ H`` after the last iteration. It is computed from
         float32 products, so it is unreliable below about a thousandth of the norm of ``X``.
-    objectives_ : ndarray, shape (n_iter_,)
+    objectives_ : ndarray, shape (n_iterations,)
         Minus the squared error after each iteration. It never falls.
     n_iter_ : int
         The iterations that were run.

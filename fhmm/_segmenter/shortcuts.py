@@ -14,7 +14,10 @@ from fhmm.evidence._base import Evidence
 
 
 def segment(text: str | Document, **options: Unpack[Given]) -> Segmentation:
-    """Cut a text into labelled segments with the bundled model. The options are those of :meth:`Segmenter.segment`."""
+    """Cut a text with the bundled model, and return its :class:`Segmentation`.
+
+    The options are those of :meth:`Segmenter.segment`.
+    """
     return Segmenter().segment(text, **options)
 
 
@@ -26,7 +29,7 @@ def segment_many(
 
 
 def load(path: PathLike | None = None, *, evidence: Iterable[type[Evidence]] = ()) -> Segmenter:
-    """Open a saved segmenter or, with no path, the bundled one. Opening a file never runs code from it.
+    """Open a saved :class:`Segmenter` or, with no path, the bundled one. Opening a file never runs code from it.
 
     Parameters
     ----------

@@ -20,6 +20,7 @@ class Story:
 
     #: The collection's ``NEWID``, from 1 to 21,578.
     id: int
+    #: The headline.
     title: str
     #: As it came over the wire: hard-wrapped, with indented paragraphs and the closing "Reuter".
     body: str
