@@ -20,6 +20,7 @@ from fhmm._training.cluster_map import map_on_cluster
 from fhmm._training.shards import open_shards
 from tests.factor.samples import corpus, fitted_topics
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
@@ -29,6 +30,8 @@ KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 def running():
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with (
+        # On a busy machine a killed worker can take longer to restart than Dask waits by default.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "120s"}),
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as local,
         distributed.Client(local, set_as_default=False) as client,
     ):
@@ -37,7 +40,7 @@ def running():
 
 @pytest.fixture
 def client(running):
-    running.wait_for_workers(2, timeout=60)
+    running.wait_for_workers(2, timeout=120)
     return running
 
 

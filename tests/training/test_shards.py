@@ -37,7 +37,8 @@ def test_a_table_is_reused_only_once_no_view_of_it_lives():
         view = statistics_table((4, 8))[:2].T
         view += 1
         address = view.ctypes.data
-        assert not np.shares_memory(other := statistics_table((4, 8)), view)
+        other = statistics_table((4, 8))
+        assert not np.shares_memory(other, view)
         del view
         again = statistics_table((4, 8))
         return again.ctypes.data == address, again.any(), other.any()
