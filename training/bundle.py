@@ -53,6 +53,8 @@ MIX = [
     ("excerpts", "kyoto-ja", 450, 0.8),
     ("stories", "wikischools", 1700, 0.7),
     ("stories", "kyoto-en", 400, 0.7),
+    ("reports", "wikischools", 1300, 0.9),
+    ("reports", "kyoto-en", 300, 0.9),
     ("feed", "wikischools", 90, 0.6),
     ("meeting", "qmsum-ami", 250, 1.2),
     ("meeting", "qmsum-icsi", 45, 0.7),

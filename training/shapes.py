@@ -17,6 +17,12 @@ Neighbours = Callable[[list[str]], np.ndarray]
 SECTIONS, GROWTH = 3.6, 0.33
 
 
+def _repetition(units: list[Unit]) -> float:
+    """Return the share of a passage's longer words that are repeats; a short passage counts for less."""
+    words = [word[:6] for unit in units for word in unit.text.lower().split() if len(word) > 4]
+    return (len(words) - len(set(words))) / (len(words) + 30)
+
+
 class Shapes:
     """Each method draws one labelled text of its kind."""
 
@@ -67,14 +73,7 @@ class Shapes:
 
     def stories(self, source: str) -> Text:
         """Longer passages, each with its own turns of thought, often on related subjects: like the news."""
-        return self._stories(source, self._count(), self._pick([7, 10, 10, 14, 24]))
-
-    def feed(self, source: str) -> Text:
-        """A long run of such stories."""
-        usual_length = self._pick([7, 10, 14])
-        return [story for _ in range(self.rng.integers(2, 9)) for story in self._stories(source, 10, usual_length)]
-
-    def _stories(self, source: str, count: int, usual_length: int) -> Text:
+        count, usual_length = self._count(), self._pick([7, 10, 10, 14, 24])
         if self.rng.random() < 0.7:
             anchor = self._any_article(source)
             choices = self.related[anchor, : self._pick([14, 40])]
@@ -87,6 +86,21 @@ class Shapes:
             units = [unit for section in sections[first:] for unit in section.units]
             text.append(self._passage(units[: max(3, round(usual_length * self.rng.lognormal(0, 0.5)))]))
         return text
+
+    def reports(self, source: str) -> Text:
+        """Sections that keep repeating their subject, as news reports do, from closely related articles."""
+        choices = self.related[self._any_article(source), : self._pick([14, 14, 40])]
+        text = []
+        for index in self.rng.choice(choices, self._count(), replace=False):
+            sections = self.articles[index]
+            drawn = (self._pick(sections).units[: self.rng.integers(5, 25)] for _ in range(5))
+            text.append(self._passage(max(drawn, key=_repetition)))
+        return text
+
+    def feed(self, source: str) -> Text:
+        """A long run of such stories."""
+        draw = self._pick([self.stories, self.reports])
+        return [story for _ in range(self.rng.integers(3, 12)) for story in draw(source)]
 
     def meeting(self, source: str) -> Text:
         """A whole meeting, or a run of its topics."""
