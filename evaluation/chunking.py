@@ -79,11 +79,14 @@ def main() -> None:
 
     def scores(ends: list[list[int]]) -> NDArray[np.float64]:
         spans = [(text, *span) for text, own in enumerate(ends) for span in pairwise([0, *own])]
-        return np.array(list(map(recall_and_iou, retrieve(texts, spans, questions, N_HITS), answers))).T
+        found = retrieve(texts, spans, questions, N_HITS)
+        retrieved = [sum(end - start for _, start, end in hits) for hits in found]
+        return np.vstack([retrieved, np.transpose(list(map(recall_and_iou, found, answers)))])
 
     def cells(name: str, ends: list[list[int]], found: NDArray[np.float64]) -> list[str]:
         mean_length = sum(map(len, texts)) / sum(map(len, ends))
-        return [name, f"{mean_length:,.0f}", *(f"{measure.mean():.3f}" for measure in found)]
+        retrieved, recall, iou = found.mean(axis=1)
+        return [name, f"{mean_length:,.0f}", f"{retrieved:,.0f}", f"{recall:.3f}", f"{iou:.3f}"]
 
     rows = []
     for max_size in MAX_SIZES:
@@ -93,9 +96,10 @@ def main() -> None:
         for name, options in RIVALS.items():
             ends = [recursive_ends(text, len(own), options) for text, own in zip(texts, our_ends, strict=True)]
             theirs = scores(ends)
-            gains = (f"{with_interval(gain, '+')} {verdict(gain)}" for gain in map(difference, ours, theirs))
+            gains = (f"{with_interval(gain, '+')} {verdict(gain)}" for gain in map(difference, ours[1:], theirs[1:]))
             rows.append([*cells(name, ends, theirs), *gains])
-    print(table(["Chunks", "Mean length", "Recall", "IoU", "fhmm's recall less this", "fhmm's IoU less this"], rows))
+    header = ["Chunks", "Mean length", "Characters retrieved", "Recall", "IoU"]
+    print(table([*header, "fhmm's recall less this", "fhmm's IoU less this"], rows))
 
 
 if __name__ == "__main__":
