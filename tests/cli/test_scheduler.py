@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import fhmm
@@ -17,8 +19,9 @@ def n_tasks(cluster):
 
 
 def test_segmenting_on_a_cluster_gives_the_local_result(cli, cluster):
-    # The talk is too long for these limits, so it fails on the cluster and the others go on.
-    command = "segment rail.txt talk.srt gone.txt bread.txt -n 2 --max-size 870 -f json"
+    Path("long.txt").write_text("Crude oil prices rose. " * 200)
+    # That file is too long for these limits, so it fails on the cluster and the others go on.
+    command = "segment rail.txt long.txt gone.txt bread.txt -n 2 --max-size 870 -f json"
     before = n_tasks(cluster)
     local, remote = cli(command), cli(command, "--scheduler", cluster.scheduler_address)
     assert n_tasks(cluster) > before
