@@ -2,12 +2,16 @@
 
 from libc.math cimport logf
 from libc.stdint cimport int32_t, int64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from fhmm._kernels.chain_lanes cimport flush_denormals, restore_denormals
+from fhmm._kernels.chain_lanes cimport (
+    LANES, add, flush_denormals, lanes, larger, load, multiply, multiply_add, restore_denormals, spread, store,
+    subtract,
+)
 
 cdef enum:
-    LANES = 8
+    # A row holds one number for each prior, in one vector or in several. Compilers leave such short loops scalar.
+    ROW = 8
 
 
 cdef union Bits:
@@ -16,14 +20,14 @@ cdef union Bits:
 
 
 cdef inline float exp_of_negative(float x) noexcept nogil:
-    """exp(x) for x <= 0, to about six digits, in operations that vectorise."""
-    cdef float power = (x if x > <float>-60 else <float>-60) * <float>1.442695041
+    """exp(x) for -80 <= x <= 0, to about six digits. A branch or a double in here would stop it from vectorising."""
+    cdef float power = x * <float>1.442695041
     cdef int32_t whole = <int32_t>(power - <float>0.5)
     cdef float rest = power - whole
     cdef Bits scale
     scale.integer = (whole + 127) << 23
     return scale.number * (
-        1 + rest * (<float>0.69314697 + rest * (<float>0.24022120 + rest * (
+        <float>1 + rest * (<float>0.69314697 + rest * (<float>0.24022120 + rest * (
             <float>0.05550713 + rest * (<float>0.00967554 + rest * <float>0.00132765))))
     )
 
@@ -34,44 +38,56 @@ cdef inline float log_of_positive(float x) noexcept nogil:
     bits.number = x
     cdef int32_t whole = (bits.integer - 0x3F3504F3) >> 23
     bits.integer -= whole * 0x800000
-    cdef float ratio = (bits.number - 1) / (bits.number + 1)
+    cdef float ratio = (bits.number - <float>1) / (bits.number + <float>1)
     cdef float square = ratio * ratio
     return whole * <float>0.69314718 + ratio * (
-        2 + square * (<float>0.66666667 + square * (<float>0.4 + square * <float>0.2857143))
+        <float>2 + square * (<float>0.66666667 + square * (<float>0.4 + square * <float>0.2857143))
     )
 
 
-cdef inline void add(float* total, const float* more, Py_ssize_t length) noexcept nogil:
-    cdef Py_ssize_t index
-    for index in range(length):
-        total[index] += more[index]
+cdef inline void add_difference(float* total, const float* plus, const float* minus) noexcept nogil:
+    cdef Py_ssize_t part, at
+    for part in range(ROW // LANES):
+        at = part * LANES
+        store(total + at, add(load(total + at), subtract(load(plus + at), load(minus + at))))
+
+
+cdef inline void fill_ramp(float* rows, Py_ssize_t n_rows, const float* slopes) noexcept nogil:
+    """Row n becomes 1 + n slopes."""
+    cdef Py_ssize_t part, row
+    for part in range(ROW // LANES):
+        for row in range(n_rows):
+            store(rows + row * ROW + part * LANES, multiply_add(spread(row), load(slopes + part * LANES), spread(1)))
 
 
 cdef inline void log_sum(float* terms, Py_ssize_t n_terms, float* result) noexcept nogil:
-    """The log of the sum of exp(terms) in each lane; the terms become their shares of that sum."""
-    cdef float largest[LANES]
-    cdef float total[LANES]
-    cdef Py_ssize_t term, lane
-    for lane in range(LANES):
-        largest[lane] = terms[lane]
-        total[lane] = 0
-    for term in range(n_terms):
-        for lane in range(LANES):
-            largest[lane] = max(terms[term * LANES + lane], largest[lane])
-    for term in range(n_terms):
-        for lane in range(LANES):
-            terms[term * LANES + lane] -= largest[lane]
-    for term in range(n_terms * LANES):
+    """The log of the sum of exp(terms) for each prior; the terms become their shares of that sum."""
+    cdef float totals[ROW]
+    cdef lanes value
+    cdef Py_ssize_t term, part, lane
+    cdef float* column
+    for part in range(ROW // LANES):
+        column = terms + part * LANES
+        value = load(column)
+        for term in range(n_terms):
+            value = larger(value, load(column + term * ROW))
+        for term in range(n_terms):
+            store(column + term * ROW, larger(subtract(load(column + term * ROW), value), spread(-60)))
+        store(result + part * LANES, value)
+    for term in range(n_terms * ROW):
         terms[term] = exp_of_negative(terms[term])
-    for term in range(n_terms):
-        for lane in range(LANES):
-            total[lane] += terms[term * LANES + lane]
-    for lane in range(LANES):
-        result[lane] = largest[lane] + logf(total[lane])
-        total[lane] = 1 / total[lane]
-    for term in range(n_terms):
-        for lane in range(LANES):
-            terms[term * LANES + lane] *= total[lane]
+    for part in range(ROW // LANES):
+        column, value = terms + part * LANES, spread(0)
+        for term in range(n_terms):
+            value = add(value, load(column + term * ROW))
+        store(totals + part * LANES, value)
+    for lane in range(ROW):
+        result[lane] += logf(totals[lane])
+        totals[lane] = 1 / totals[lane]
+    for part in range(ROW // LANES):
+        column, value = terms + part * LANES, load(totals + part * LANES)
+        for term in range(n_terms):
+            store(column + term * ROW, multiply(load(column + term * ROW), value))
 
 
 def find_reach(const int64_t[::1] unit_starts, Py_ssize_t max_units, Py_ssize_t max_tokens, int64_t[::1] reach):
@@ -112,7 +128,8 @@ def boundary_posteriors(
     (3 n_units + 1, 8), both zero; runs (2, n_tokens); token_space (2 n_tokens + 1, 8); lattice (n_segments, 8).
     """
     cdef Py_ssize_t n_units = reach.shape[0], n_tokens = terms.shape[0]
-    cdef Py_ssize_t unit, start, first, token, term, run, slot = 0, lane, count, width
+    cdef Py_ssize_t unit, start, first, token, term, run, slot = 0, lane, count, width, part, at
+    cdef lanes total, value
     # Each term has one slot for each of its tokens. A run is its tokens in one unit, so that a word repeated all
     # through a huge unit costs no more than any other.
     cdef int32_t* first_slot = &term_space[0, 0]
@@ -131,48 +148,42 @@ def boundary_posteriors(
     cdef float* result = &posteriors[0, 0]
     cdef float* row
     cdef float* fewer
-    cdef float running[LANES]
-    cdef float mass[LANES]
-    cdef float cost[LANES]
+    cdef float running[ROW]
+    cdef float mass[ROW]
+    cdef float cost[ROW]
     cdef unsigned saved = flush_denormals()
     with nogil:
-        for lane in range(LANES):
+        for lane in range(ROW):
             mass[lane] = 1 / prior_mass[lane]
             cost[lane] = cut_cost[lane]
             dilution[lane] = 0
         for term in range(term_counts.shape[0]):
             first_slot[term] = <int32_t>slot
-            for lane in range(LANES):
+            for lane in range(ROW):
                 running[lane] = 1 / prior[term, lane]
-            for count in range(term_counts[term]):
-                for lane in range(LANES):
-                    repeat[slot * LANES + lane] = 1 + <float>count * running[lane]
-                slot += 1
-        for token in range(n_tokens):
-            for lane in range(LANES):
-                dilution[(token + 1) * LANES + lane] = 1 + token * mass[lane]
-        for slot in range(n_tokens * LANES):
+            fill_ramp(repeat + slot * ROW, term_counts[term], running)
+            slot += term_counts[term]
+        fill_ramp(dilution + ROW, n_tokens, mass)
+        for slot in range(n_tokens * ROW):
             repeat[slot] = log_of_positive(repeat[slot])
-        for slot in range(LANES, (n_tokens + 1) * LANES):
+        for slot in range(ROW, (n_tokens + 1) * ROW):
             dilution[slot] = log_of_positive(dilution[slot])
         for token in range(n_tokens):
-            add(dilution + (token + 1) * LANES, dilution + token * LANES, LANES)
+            add_difference(dilution + (token + 1) * ROW, dilution + token * ROW, dilution)  # its first row is 0
 
         for unit in range(n_units):
             first = reach[unit]
             width = unit - first + 1
-            memset(gained + first * LANES, 0, width * sizeof(running))
+            memset(gained + first * ROW, 0, width * sizeof(running))
             for token in range(unit_starts[unit], unit_starts[unit + 1]):
                 term = terms[token]
                 slot = first_slot[term]
                 count = seen[term]
-                fewer = repeat + slot * LANES
+                fewer = repeat + slot * ROW
                 run = slot + n_runs[term] - 1
                 while run >= slot and run_unit[run] >= first:
-                    row = repeat + (slot + count - before_run[run]) * LANES
-                    for lane in range(LANES):
-                        running[lane] = row[lane] - fewer[lane]
-                    add(gained + run_unit[run] * LANES, running, LANES)
+                    row = repeat + (slot + count - before_run[run]) * ROW
+                    add_difference(gained + run_unit[run] * ROW, row, fewer)
                     fewer = row
                     run -= 1
                 run = slot + n_runs[term]
@@ -180,28 +191,30 @@ def boundary_posteriors(
                     run_unit[run], before_run[run] = <int32_t>unit, <int32_t>count
                     n_runs[term] += 1
                 seen[term] += 1
-            memset(running, 0, sizeof(running))
-            for start in range(unit, first - 1, -1):
-                add(running, gained + start * LANES, LANES)
-                add(cohesion + start * LANES, running, LANES)
-                row = dilution + (unit_starts[unit + 1] - unit_starts[start]) * LANES
-                for lane in range(LANES):
-                    shares[(start - first) * LANES + lane] = (
-                        forward[start * LANES + lane] + cohesion[start * LANES + lane] - row[lane] - cost[lane]
-                    )
-            log_sum(shares, width, forward + (unit + 1) * LANES)
-            shares += width * LANES
+            for part in range(ROW // LANES):
+                total = spread(0)
+                for start in range(unit, first - 1, -1):
+                    at = start * ROW + part * LANES
+                    total = add(total, load(gained + at))
+                    value = add(load(cohesion + at), total)
+                    store(cohesion + at, value)
+                    row = dilution + (unit_starts[unit + 1] - unit_starts[start]) * ROW + part * LANES
+                    value = subtract(value, add(load(row), load(cost + part * LANES)))
+                    store(shares + (at - first * ROW), add(value, load(forward + at)))
+            log_sum(shares, width, forward + (unit + 1) * ROW)
+            shares += width * ROW
 
         # Each end of a segment hands its posterior back to the starts, by the shares kept above.
         memset(result, 0, n_units * sizeof(running))
-        for lane in range(LANES):
-            result[n_units * LANES + lane] = 1
-            evidence[lane] = forward[n_units * LANES + lane]
+        for lane in range(ROW):
+            result[n_units * ROW + lane] = 1
+            evidence[lane] = forward[n_units * ROW + lane]
         for unit in range(n_units - 1, -1, -1):
             first = reach[unit]
-            shares -= (unit - first + 1) * LANES
-            memcpy(running, result + (unit + 1) * LANES, sizeof(running))
-            for start in range(first, unit + 1):
-                for lane in range(LANES):
-                    result[start * LANES + lane] += running[lane] * shares[(start - first) * LANES + lane]
+            shares -= (unit - first + 1) * ROW
+            for part in range(ROW // LANES):
+                total = load(result + (unit + 1) * ROW + part * LANES)
+                for start in range(first, unit + 1):
+                    at = start * ROW + part * LANES
+                    store(result + at, multiply_add(total, load(shares + (at - first * ROW)), load(result + at)))
     restore_denormals(saved)

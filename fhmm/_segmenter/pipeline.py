@@ -58,8 +58,6 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
         exits = _exits(reading.gaps, probabilities, first_words, len(reading.forms))
         topics = model.topics.of_spans(reading, exits, first_words) if text else cuts
 
-    at_gap = offsets.searchsorted(cuts)
-    confidences = np.where(np.append(offsets, -1)[at_gap] == cuts, np.append(probabilities, 0)[at_gap], 0)
     spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=False))
     segments = tuple(
         Segment(
@@ -69,7 +67,7 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
             spans,
             topics.tolist(),
             keywords(reading, first_words, model.lexicon.entries(reading).rarity),
-            [1.0, *confidences.tolist()],
+            [1.0, *_confidences(offsets, probabilities, cuts)],
             speech.describe(document, spans),
             strict=False,
         )
@@ -136,6 +134,14 @@ def _by_the_papers_rule(
     likeliest, changes = model.topics.likeliest(reading, gaps)
     changed = np.flatnonzero(likeliest[1:] != likeliest[:-1])
     return offsets, changes, offsets[changed], likeliest[np.append(0, changed + 1)]
+
+
+def _confidences(offsets: Offsets, probabilities: NDArray[np.float64], cuts: Offsets) -> list[float]:
+    """A cut that a size limit forced between two gaps has none."""
+    if len(offsets) == 0:
+        return [0.0] * len(cuts)
+    at_gap = offsets.searchsorted(cuts)
+    return (probabilities.take(at_gap, mode="clip") * (offsets.take(at_gap, mode="clip") == cuts)).tolist()
 
 
 def _exits(gaps: Offsets, probabilities: NDArray[np.float64], first_words: Offsets, n_words: int) -> Exits:

@@ -12,7 +12,9 @@ WINDOWS = np.array([60, 230], dtype=np.int64)
 
 def unlinked(shape: int | tuple[int, int]) -> NDArray[np.int32]:
     """Return an array of word numbers that point nowhere yet."""
-    return np.full(shape, -1, dtype=np.int32)
+    links = np.empty(shape, dtype=np.int32)
+    links.fill(-1)  # np.full takes several times as long on a short text
+    return links
 
 
 def crossings(reading: Reading, links: NDArray[np.int32]) -> NDArray[np.float32]:
