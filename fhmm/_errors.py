@@ -15,4 +15,4 @@ class NotFittedError(ValueError, AttributeError):
 
 def missing_extra(feature: str, library: str, extra: str) -> ImportError:
     """Return the error for an optional library. It names a folder, since "fhmm" on PyPI would not be this project."""
-    return ImportError(f"{feature} needs {library}. In fhmm's source folder, run: pip install \".[{extra}]\"")
+    return ImportError(f'{feature} needs {library}. In fhmm\'s source folder, run: pip install ".[{extra}]"')

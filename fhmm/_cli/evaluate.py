@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 )
 @click.option("--count-given", is_flag=True, help="Tell each method the true number of segments.")
 @click.option("--paragraphs", is_flag=True, help="Show the methods the paragraph breaks.")
-@click.option("--language", metavar="CODE", help="The language of the text, such as pt.  [default: the model's]")
+@options.language
 @click.option(
     "--tolerance",
     type=options.Count(0),
@@ -40,9 +40,7 @@ if TYPE_CHECKING:
 )
 @click.option("--depth", type=options.Count(), metavar="N", help="The deepest heading that starts a segment.")
 @options.encoding
-@click.option(
-    "-f", "--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="What to write."
-)
+@options.text_or_json
 @click.option(
     "--seed", type=options.Count(0), default=0, metavar="N", help="For the random baseline and the intervals."
 )

@@ -44,6 +44,17 @@ model = click.option("--model", metavar="MODEL", help="A file from 'fhmm train'.
 jobs = click.option(
     "-j", "--jobs", type=int, default=-1, callback=_check_jobs, metavar="N", help="Threads.  [default: all cores]"
 )
+text_or_json = click.option(
+    "-f",
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="What to write.  [default: text]",
+)
+language = click.option(
+    "--language", metavar="CODE", help="The language of the text, such as pt.  [default: the model's]"
+)
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address.")
 encoding = click.option(
     "--encoding", metavar="NAME", callback=_check_encoding, help="For input that is not UTF-8, UTF-16 or cp1252."

@@ -38,7 +38,7 @@ _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html"
 @click.option("--max-size", type=options.Count(), metavar="N", help="The most characters in a segment.")
 @click.option("--min-size", type=options.Count(), metavar="N", help="The fewest, where --max-size allows.")
 @click.option("--overlap", type=options.Count(0), metavar="N", help="Characters to repeat from the segment before.")
-@click.option("--language", metavar="CODE", help="The language of the text, such as pt.  [default: the model's]")
+@options.language
 @options.model
 @click.option("--method", type=options.METHODS, help="What scores the gaps.  [default: the model's]")
 @click.option(

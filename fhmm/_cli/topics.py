@@ -9,9 +9,7 @@ from fhmm._cli import options, output
 @click.command(short_help="List a model's topics.")
 @click.argument("model", required=False)
 @click.option("--words", type=options.Count(), default=10, metavar="N", help="Words for each topic.  [default: 10]")
-@click.option(
-    "-f", "--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="What to write."
-)
+@options.text_or_json
 def topics(model: str | None, words: int, format_name: str) -> None:
     """List the topics of MODEL, or of the bundled model, each with its number and its top words.
 

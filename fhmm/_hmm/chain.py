@@ -1,7 +1,7 @@
 """A model's parameters, and the form in which the kernels read them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -56,10 +56,6 @@ class Chain:
     @property
     def width(self) -> int:
         return self.table.shape[1]
-
-    def with_exits(self, gap_exit_prob: Doubles) -> "Chain":
-        """Return a chain that shares this one's table. The argument broadcasts to (3, n_topics)."""
-        return replace(self, gap_exit_prob=np.broadcast_to(gap_exit_prob, self.gap_exit_prob.shape).astype(float))
 
     @cached_property
     def exits(self) -> Doubles:

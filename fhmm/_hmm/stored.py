@@ -27,9 +27,8 @@ def given_parameters(
     exits = probabilities("exit_prob", exit_prob, (n_topics,)).astype(float)
     if background is None:
         shares = entries / np.maximum(exits, 1e-9)
-        common = ((shares / shares.sum()).astype(table.dtype if table.dtype.kind == "f" else float) @ table).astype(
-            float
-        )
+        shares = (shares / shares.sum()).astype(table.dtype if table.dtype.kind == "f" else float)
+        common = (shares @ table).astype(float)
     else:
         common = distributions("background", background, (n_words,)).astype(float)
     topics = np.array(table.T, np.float32 if table.dtype == np.float32 else float, order="C")
@@ -50,8 +49,12 @@ def stored_parameters(state: State) -> Parameters:
         raise ValueError("the model has no topics or no words")
     check_table_size(n_topics, n_words)
     distributions("topics", topics.T, (n_topics, n_words))
-    shapes = {"background": (n_words,), "entry_prob": (n_topics,), "exit_prob": (n_topics,)}
-    shapes["gap_exit_prob"] = (N_GAP_KINDS, n_topics)  # type: ignore[assignment]
+    shapes = {
+        "background": (n_words,),
+        "entry_prob": (n_topics,),
+        "exit_prob": (n_topics,),
+        "gap_exit_prob": (N_GAP_KINDS, n_topics),
+    }
     arrays = {
         name: probabilities(name, stored_array(state, name, float, shape), shape) for name, shape in shapes.items()
     }

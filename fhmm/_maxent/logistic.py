@@ -9,30 +9,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from fhmm._checks import real_number, whole_number
 
-Floats = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 # Scores (n_samples, n_outputs) -> each sample's loss, and the loss's slope in each score.
-Loss = Callable[[Floats], tuple[Floats, Floats]]
+Loss = Callable[[Doubles], tuple[Doubles, Doubles]]
 
 
 @dataclass(frozen=True, eq=False)
 class Logistic:
     """A fitted model. A binary one has no class axis, and its score is the log-odds."""
 
-    weights: Floats  # (n_features,) or (n_features, n_classes)
-    intercept: Floats  # () or (n_classes,)
-    n_iter: int
-
-    def scores(self, features: Any) -> Floats:
-        """Return ``(n_samples,)`` or ``(n_samples, n_classes)`` log-probabilities, up to a constant."""
-        return np.asarray(features @ self.weights + self.intercept)
-
-    def probabilities(self, features: Any) -> Floats:
-        """Return the probability of the positive class, or of each class."""
-        scores = self.scores(features)
-        return sigmoid(scores) if scores.ndim == 1 else _softmax(scores)[0]
+    weights: Doubles  # (n_features,) or (n_features, n_classes)
+    intercept: Doubles  # () or (n_classes,)
 
 
-def sigmoid(log_odds: ArrayLike) -> Floats:
+def sigmoid(log_odds: ArrayLike) -> Doubles:
     """Return the probabilities with these log-odds, without overflow."""
     return np.asarray(np.exp(-np.logaddexp(0.0, -np.asarray(log_odds, dtype=np.float64))))
 
@@ -43,7 +33,7 @@ def fit_binary(
     *,
     penalty: ArrayLike = 1.0,
     sample_weight: ArrayLike | None = None,
-    offset: Floats | float = 0.0,
+    offset: Doubles | float = 0.0,
     max_iter: int = 500,
     tol: float = 1e-6,
 ) -> Logistic:
@@ -57,13 +47,13 @@ def fit_binary(
     if targets.ndim != 1 or not ((targets >= 0) & (targets <= 1)).all():
         raise ValueError("labels must be one number from 0 to 1 for each sample.")
 
-    def loss(scores: Floats) -> tuple[Floats, Floats]:
+    def loss(scores: Doubles) -> tuple[Doubles, Doubles]:
         log_odds = scores[:, 0] + offset
         softplus = np.maximum(log_odds, 0.0) + np.log1p(np.exp(-np.abs(log_odds)))
         return softplus - targets * log_odds, (np.exp(log_odds - softplus) - targets)[:, None]
 
     model = _minimise(features, loss, (len(targets), 1), penalty, sample_weight, max_iter, tol)
-    return Logistic(model.weights[:, 0], model.intercept.reshape(()), model.n_iter)
+    return Logistic(model.weights[:, 0], model.intercept.reshape(()))
 
 
 def fit_multinomial(
@@ -83,7 +73,7 @@ def fit_multinomial(
         raise ValueError(f"labels must be one whole number from 0 to {n_classes - 1} for each sample.")
     truth = np.arange(len(classes)), classes
 
-    def loss(scores: Floats) -> tuple[Floats, Floats]:
+    def loss(scores: Doubles) -> tuple[Doubles, Doubles]:
         slopes, log_total = _softmax(scores)
         slopes[truth] -= 1.0
         return log_total - scores[truth], slopes
@@ -91,7 +81,7 @@ def fit_multinomial(
     return _minimise(features, loss, (len(classes), n_classes), penalty, sample_weight, max_iter, tol)
 
 
-def _softmax(scores: Floats) -> tuple[Floats, Floats]:
+def _softmax(scores: Doubles) -> tuple[Doubles, Doubles]:
     """Return each row's probabilities, and the log of its normaliser."""
     by_class = np.array(scores.T, order="C")  # NumPy reduces a short last axis slowly
     top = by_class.max(axis=0)
@@ -100,7 +90,7 @@ def _softmax(scores: Floats) -> tuple[Floats, Floats]:
     return (by_class / total).T, top + np.log(total)
 
 
-def _non_negative(name: str, values: ArrayLike, length: int) -> Floats:
+def _non_negative(name: str, values: ArrayLike, length: int) -> Doubles:
     array = np.asarray(values, dtype=np.float64)
     if array.shape not in ((), (length,)) or not (np.isfinite(array) & (array >= 0)).all():
         raise ValueError(f"{name} must be one finite, non-negative number, or {length} of them.")
@@ -139,7 +129,7 @@ def _minimise(
     curvature = np.append(0.1 * squares + ridge[:, 0], 0.1)
     unit = 1.0 / np.sqrt(np.where(curvature > 0, curvature, 1.0))[:, None]
 
-    def objective(point: Floats) -> tuple[float, Floats]:
+    def objective(point: Doubles) -> tuple[float, Doubles]:
         parameters = point.reshape(-1, n_outputs) * unit
         weights = parameters[:-1]
         losses, slopes = loss(matrix @ weights.astype(matrix.dtype) + parameters[-1])
@@ -150,4 +140,4 @@ def _minimise(
     options = {"maxiter": whole_number("max_iter", max_iter), "gtol": real_number("tol", tol, minimum=0), "ftol": 1e-12}
     found = optimize.minimize(objective, np.zeros(len(unit) * n_outputs), jac=True, method="L-BFGS-B", options=options)
     parameters = found.x.reshape(-1, n_outputs) * unit
-    return Logistic(parameters[:-1], parameters[-1], int(found.nit))
+    return Logistic(parameters[:-1], parameters[-1])

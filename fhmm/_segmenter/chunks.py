@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from fhmm._checks import whole_number
 from fhmm._segmenter import seams as seam
+from fhmm._segmenter.chunk_cuts import Fitter, Limits, Request
 from fhmm._segmenter.decoder import decode
-from fhmm._segmenter.fitting import Fitter, Limits, Request
 from fhmm._segmenter.paths import NoPathError
 from fhmm._segmenter.ruler import Length, Ruler, last_that
 from fhmm._text.layout import Layout

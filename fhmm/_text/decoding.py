@@ -57,11 +57,6 @@ def source_name(source: Source) -> str:
     return os.fsdecode(name) if isinstance(name, str | os.PathLike) else "<stream>"
 
 
-def read_text(source: Source, *, encoding: str | None = None) -> str:
-    """Return the whole text of a file."""
-    return join_blocks(read_blocks(source, encoding=encoding), source_name(source))
-
-
 def read_lines(source: Source, *, encoding: str | None = None) -> Iterator[str]:
     """Yield the lines of a file of any size, with their ends."""
     return split_lines(read_blocks(source, encoding=encoding), source_name(source))

@@ -99,6 +99,5 @@ class UsesTagger(Evidence):
 
 
 def stored_tagger(state: State) -> Tagger | None:
-    """Return the tagger of a clue's state, where a model file may have put one that several clues share."""
-    tagger = state["tagger"]
-    return tagger if tagger is None or isinstance(tagger, Tagger) else Tagger._from_state(tagger)
+    """Return the tagger of a clue's state, if it has one."""
+    return None if state["tagger"] is None else Tagger._from_state(state["tagger"])

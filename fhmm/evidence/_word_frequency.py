@@ -48,10 +48,6 @@ class WordFrequency(Evidence):
             raise ValueError("the word-frequency model lacks the triple for unknown words")
         self._ratios = log_ratios(self._triples)
 
-    def log_ratio(self, reading: Reading) -> NDArray[np.float64]:
-        """Return ``(n_gaps,)``: log P_two - log P_one."""
-        return np.asarray(self._slide(reading)[0])
-
     def probabilities(self, reading: Reading, threshold: float = 0.0) -> NDArray[np.float64]:
         """Return ``(n_gaps,)`` probabilities of a boundary; only a peak of the log-ratio can pass one half.
 
@@ -92,6 +88,7 @@ class WordFrequency(Evidence):
         return _Profile(per_word, rise, distances / radius, log_odds)
 
     def _slide(self, reading: Reading) -> NDArray[np.float64]:
+        """Return ``(3, n_gaps)``: log P_two - log P_one, and the content words in the left and right windows."""
         # Read as unsigned, a negative id is past the end too, and the last row serves unknown words.
         ratios = self._ratios.take(np.minimum(reading.vocabulary_ids.view(np.uint32), len(self._ratios) - 1), axis=0)
         out = np.empty((3, len(reading.gaps)))

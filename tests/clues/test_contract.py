@@ -14,7 +14,6 @@ from fhmm.evidence._first_uses import FirstUses
 from fhmm.evidence._katz import KatzCounts, fit_katz
 from fhmm.evidence._pronouns import Pronouns
 from fhmm.evidence._synonyms import Synonyms
-from fhmm.evidence._tagger import Tagger
 from fhmm.evidence._word_frequency import WordFrequency
 from tests.clues.readings import reading_of
 from tests.clues.taggers import listed_tagger
@@ -78,9 +77,3 @@ def test_a_saved_or_pickled_clue_gives_the_same_features(name, tmp_path):
 def test_an_unsound_state_is_refused(name, change):
     with pytest.raises(ValueError, match=r"\w+"):
         type(CLUES[name]).from_state(CLUES[name].get_state() | change)
-
-
-def test_clues_can_share_a_loaded_tagger():
-    tagger = Tagger._from_state(listed_tagger()._state())
-    for clue in (CLUES["cues"], CLUES["entities"]):
-        assert type(clue).from_state(clue.get_state() | {"tagger": tagger})._tagger is tagger

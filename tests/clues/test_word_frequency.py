@@ -64,7 +64,7 @@ def plain_log_ratio(reading, gap, window):
 @given(readings(["x", "y", "z", "new", "rare", "the"], 40, vocabulary="xyz"), st.sampled_from([1, 3, 10, 10**30]))
 def test_sliding_equals_the_definition(reading, window):
     expected = [plain_log_ratio(reading, gap, window) for gap in reading.gaps.tolist()]
-    assert_allclose(WordFrequency(TRIPLES, window=window).log_ratio(reading), expected, atol=1e-4)
+    assert_allclose(WordFrequency(TRIPLES, window=window)._slide(reading)[0], expected, atol=1e-4)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(1, 9)), max_size=30))

@@ -11,12 +11,16 @@ from hypothesis import strategies as st
 
 from fhmm import FormatError, LimitError
 from fhmm._text import decoding
-from fhmm._text.decoding import read_lines, read_text
+from fhmm._text.decoding import join_blocks, read_blocks, read_lines
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 FRENCH = "Le boulanger du café prépare la pâte très tôt.\r\nIl dit « c’est prêt » à l’élève.\n"
 RUSSIAN = "Пекарь замешивает тесто рано утром, а потом ставит хлеб в горячую печь. " * 3
+
+
+def read_text(source, encoding=None):
+    return join_blocks(read_blocks(source, encoding=encoding), "<stream>")
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from fhmm._maxent.logistic import fit_binary, fit_multinomial, sigmoid
@@ -21,12 +22,12 @@ def test_equals_scikit_learn(container, n_classes):
     oracle = LogisticRegression(C=0.5, tol=1e-10, max_iter=5000).fit(features, labels, sample_weight=weight)
     if n_classes == 2:
         model = fit_binary(container(features), labels, penalty=2, sample_weight=weight)
-        expected = oracle.predict_proba(features)[:, 1]
+        found, expected = sigmoid(features @ model.weights + model.intercept), oracle.predict_proba(features)[:, 1]
     else:
         model = fit_multinomial(container(features), labels, n_classes=4, penalty=2, sample_weight=weight)
-        expected = oracle.predict_proba(features)
+        found, expected = softmax(features @ model.weights + model.intercept, axis=1), oracle.predict_proba(features)
     assert_allclose(model.weights, oracle.coef_.T.squeeze(), atol=5e-3)
-    assert_allclose(model.probabilities(container(features)), expected, atol=2e-3)
+    assert_allclose(found, expected, atol=2e-3)
 
 
 def test_two_fits_give_the_same_bits():
@@ -41,7 +42,8 @@ def test_each_feature_can_have_its_own_penalty():
 
 
 def test_one_class_and_no_features_stay_finite():
-    assert 0 < fit_binary(np.ones((5, 1)), np.zeros(5)).probabilities(np.ones((1, 1)))[0] < 1e-3
+    never = fit_binary(np.ones((5, 1)), np.zeros(5))
+    assert 0 < sigmoid(never.weights[0] + never.intercept) < 1e-3
     assert_allclose(sigmoid(fit_binary(np.empty((4, 0)), [1, 0, 0, 0]).intercept), 0.25, atol=1e-5)
     assert_array_equal(sigmoid([-1e9, 0, 1e9]), [0, 0.5, 1])
 
