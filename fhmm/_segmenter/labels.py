@@ -1,6 +1,6 @@
 """True boundaries, as a user gives them and as the maximum-entropy model needs them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from numbers import Integral
 from os import PathLike
@@ -33,6 +33,8 @@ def check_many(texts: Iterable[str | Document]) -> None:
     """Refuse one text where several belong: it would be taken for a text in each character."""
     if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
         raise TypeError(f"texts must be an iterable of texts, not one {type(texts).__name__}; try [text].")
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise TypeError(f"Of a {type(texts).__name__}, only the keys would be read. Pass its values, or one column.")
 
 
 def paired(
