@@ -29,7 +29,7 @@ class Moves(NamedTuple):
 class Learned(NamedTuple):
     """Results for each seed."""
 
-    #: By the name of the split: the median topic's passage length.
+    #: By the name of the split, and the estimate if not GaP's own: the median topic's passage length.
     gap_lengths: dict[str, list[float]]
     #: By the name of the split and the background weight.
     moves: dict[tuple[str, float], list[Moves]]
@@ -51,6 +51,9 @@ def measure(all_words: Split, content_words: Split, n_topics: int, seeds: Sequen
         for seed in seeds:
             gap = fhmm.GaP(n_topics, random_state=seed).fit(split.train)
             learned.gap_lengths.setdefault(split.name, []).append(float(np.median(gap.passage_length_)))
+            words = gap.transform(split.train)
+            by_moments = float(np.median(words.var(axis=0) / words.mean(axis=0)))
+            learned.gap_lengths.setdefault(f"{split.name}, by moments", []).append(by_moments)
             for weight in weights:
                 hmm = fhmm.ForgetfulHMM(init=gap, gap_factors="learned", background_weight=weight, max_iter=_ITERATIONS)
                 moves = moves_of(hmm.fit(split.train), split.train)

@@ -56,7 +56,7 @@ def judge(found: Found) -> Section:
         ),
         by_runs(
             "They are more sensitive as a₀ grows",
-            f"the rate rises by {lower_rise.mean():.3f} from 0.1 to 0.3, and by {upper_rise.mean():.3f} from 0.3 to 0.5",
+            f"the rate rises {lower_rise.mean():.3f} from 0.1 to 0.3, and {upper_rise.mean():.3f} from 0.3 to 0.5",
             upper_rise > lower_rise,
         ),
     ]
