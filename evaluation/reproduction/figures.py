@@ -29,6 +29,7 @@ def _panels(figure: Figure, seed: int, x_label: str, y_label: str) -> Iterator[t
     for (kind, n_topics), axes in zip(product(KINDS, TOPIC_COUNTS), grid.flat, strict=True):
         axes.set_title(f"{kind}, {n_topics} topics", size="medium")
         axes.set_yscale("log")
+        axes.minorticks_off()
         axes.spines[["top", "right"]].set_visible(False)
         yield Run(kind, n_topics, seed), axes
 

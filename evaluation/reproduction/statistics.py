@@ -34,7 +34,9 @@ def weight_tail(weights: NDArray[np.floating], threshold: float) -> Tail:
     excess = weights[weights > threshold].astype(float) - threshold
     if not len(excess):
         return _NO_TAIL
-    return Tail(1 / excess.mean(), stats.ks_1samp(excess / excess.mean(), stats.expon.cdf).statistic, len(excess))
+    expected = -np.expm1(-np.sort(excess) / excess.mean())
+    steps = np.linspace(0, 1, len(excess) + 1)
+    return Tail(1 / excess.mean(), max((steps[1:] - expected).max(), (expected - steps[:-1]).max()), len(excess))
 
 
 def length_tail(lengths: NDArray[np.integer]) -> Tail:

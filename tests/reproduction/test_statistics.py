@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.metrics import normalized_mutual_info_score
 
 from evaluation.reproduction import statistics
@@ -28,6 +29,13 @@ def test_the_spike_does_not_disturb_the_tail_of_the_weights(random):
     assert tail.rate == pytest.approx(1 / 40, rel=0.05)
     assert not statistics.weight_tail(random.uniform(0, 100, 4000), 5).is_exponential
     assert not statistics.weight_tail(np.zeros(10), 0).is_exponential
+
+
+@pytest.mark.parametrize("shape", [0.5, 3])
+def test_the_distance_equals_scipys(random, shape):
+    sample = random.gamma(shape, size=40)
+    expected = stats.ks_1samp(sample, stats.expon(scale=sample.mean()).cdf).statistic
+    assert statistics.weight_tail(sample + 2, 2).distance == pytest.approx(expected)
 
 
 def test_small_exponential_samples_seldom_fail(random):
