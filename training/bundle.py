@@ -45,7 +45,7 @@ MIX = [
     ("article", "kyoto-en", 1200, 0.7),
     ("article", "kyoto-ja", 600, 0.7),
     ("book", "wikischools", 50, 0.7),
-    ("one_topic", "wikischools", 1000, 1),
+    ("one_topic", "wikischools", 2400, 1.2),
     ("one_topic", "kyoto-en", 200, 1),
     ("one_topic", "kyoto-ja", 150, 1),
     ("excerpts", "wikischools", 1900, 0.8),

@@ -56,9 +56,10 @@ class Shapes:
         return [section for index in indexes for section in self._main_sections(self.articles[index])]
 
     def one_topic(self, source: str) -> Text:
-        """A single section of an article."""
+        """A single section of an article: a long one or, lest repetition alone suggest a cut, a repetitive one."""
         sections = self._pick(self.texts[source])
-        return [max((self._pick(sections) for _ in range(2)), key=lambda section: len(section.units))]
+        measure, n_drawn = self._pick([(len, 2), (_repetition, 6)])
+        return [max((self._pick(sections) for _ in range(n_drawn)), key=lambda section: measure(section.units))]
 
     def excerpts(self, source: str) -> Text:
         """A few sentences each from unrelated articles."""
