@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,32 +42,35 @@ class Detail:
         return self.model.topics.labels[topic]
 
 
+class _Cutting(NamedTuple):
+    """What either rule makes of a text."""
+
+    gap_offsets: Offsets
+    probabilities: NDArray[np.float64]
+    starts: Offsets  # of the segments, with any overlap
+    cuts: Offsets
+    first_words: Offsets  # of the segments, without it
+    topics: Offsets
+    exits: Exits | None
+
+
 def run(model: Model, document: Document, options: Options) -> Segmentation:
     """Segment one document."""
     reading, text = model.read(document, options.language), document.text
     if options.rule == "paper":
-        offsets, probabilities, cuts, topics = _by_the_papers_rule(model, reading, document)
-        starts, exits = None, None
+        found = _by_the_papers_rule(model, reading, document)
     else:
-        offsets = reading.offsets
-        probabilities = model.probabilities(reading, options.method, options.threshold)
-        starts, cuts = _by_the_decoder(reading, probabilities, document, options)
-    own_starts = np.concatenate([[0], cuts]) if text else cuts
-    first_words = reading.spans[:, 0].searchsorted(own_starts)
-    if options.rule != "paper":
-        exits = _exits(reading.gaps, probabilities, first_words, len(reading.forms))
-        topics = model.topics.of_spans(reading, exits, first_words) if text else cuts
-
-    spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=False))
+        found = _by_the_decoder(model, reading, document, options)
+    spans = list(zip(found.starts.tolist(), [*found.cuts.tolist(), len(text)], strict=False))
     segments = tuple(
         Segment(
             start=start, end=end, text=text[start:end], topic=topic, keywords=words, confidence=confidence, **spoken
         )
         for (start, end), topic, words, confidence, spoken in zip(
             spans,
-            topics.tolist(),
-            keywords(reading, first_words, model.lexicon.entries(reading).rarity),
-            [1.0, *_confidences(offsets, probabilities, cuts)],
+            found.topics.tolist(),
+            keywords(reading, found.first_words, model.lexicon.entries(reading).rarity),
+            [1.0, *_confidences(found.gap_offsets, found.probabilities, found.cuts)],
             speech.describe(document, spans),
             strict=False,
         )
@@ -76,10 +79,10 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
         text=text,
         source=document.source,
         unknown_share=model.lexicon.unknown_share(reading),
-        gap_offsets=offsets,
-        gap_probabilities=probabilities,
+        gap_offsets=found.gap_offsets,
+        gap_probabilities=found.probabilities,
         _segments=segments,
-        _detail=Detail(model, document, options.language, exits),
+        _detail=Detail(model, document, options.language, found.exits),
     )
 
 
@@ -99,31 +102,31 @@ def _with_model(result: Segmentation, model: Any) -> Segmentation:
     return replace(result, _detail=replace(cast(Detail, result._detail), model=model))
 
 
-def _by_the_decoder(
-    reading: Reading, probabilities: NDArray[np.float64], document: Document, options: Options
-) -> tuple[Offsets | None, Offsets]:
-    """Return the segments' starts, if overlap may have moved them, and the cuts."""
-    if not options.is_limited:
-        return None, reading.offsets[
-            decode(probabilities, n_segments=options.n_segments, granularity=options.granularity)
-        ]
-    starts, ends = limited_spans(
-        reading,
-        probabilities,
-        n_segments=options.n_segments,
-        granularity=options.granularity,
-        max_size=options.max_size,
-        min_size=options.min_size,
-        overlap=options.overlap,
-        length=options.length,
-        layout=document._layout,
-    )
-    return starts, ends[:-1]
+def _by_the_decoder(model: Model, reading: Reading, document: Document, options: Options) -> _Cutting:
+    probabilities = model.probabilities(reading, options.method, options.threshold)
+    if options.is_limited:
+        starts, ends = limited_spans(
+            reading,
+            probabilities,
+            n_segments=options.n_segments,
+            granularity=options.granularity,
+            max_size=options.max_size,
+            min_size=options.min_size,
+            overlap=options.overlap,
+            length=options.length,
+            layout=document._layout,
+        )
+        cuts = ends[:-1]
+        _, first_words = _own_starts(reading, cuts)
+    else:
+        cuts = reading.offsets[decode(probabilities, n_segments=options.n_segments, granularity=options.granularity)]
+        starts, first_words = _own_starts(reading, cuts)
+    exits = _exits(reading.gaps, probabilities, first_words, len(reading.forms))
+    topics = model.topics.of_spans(reading, exits, first_words) if reading.text else cuts
+    return _Cutting(reading.offsets, probabilities, starts, cuts, first_words, topics, exits)
 
 
-def _by_the_papers_rule(
-    model: Model, reading: Reading, document: Document
-) -> tuple[Offsets, NDArray[np.float64], Offsets, Offsets]:
+def _by_the_papers_rule(model: Model, reading: Reading, document: Document) -> _Cutting:
     """Cut wherever the likeliest topic changes: between any two words, or between given sentences."""
     if document._layout.sentence_starts is None:
         gaps = np.arange(1, max(1, len(reading.forms)))
@@ -133,7 +136,15 @@ def _by_the_papers_rule(
         gaps, offsets = reading.gaps, reading.offsets
     likeliest, changes = model.topics.likeliest(reading, gaps)
     changed = np.flatnonzero(likeliest[1:] != likeliest[:-1])
-    return offsets, changes, offsets[changed], likeliest[np.append(0, changed + 1)]
+    cuts, topics = offsets[changed], likeliest[np.append(0, changed + 1)]
+    starts, first_words = _own_starts(reading, cuts)
+    return _Cutting(offsets, changes, starts, cuts, first_words, topics, None)
+
+
+def _own_starts(reading: Reading, cuts: Offsets) -> tuple[Offsets, Offsets]:
+    """Return each segment's first character and first word, before any overlap. An empty text has no segment."""
+    starts = np.concatenate([[0], cuts]) if reading.text else cuts
+    return starts, reading.spans[:, 0].searchsorted(starts)
 
 
 def _confidences(offsets: Offsets, probabilities: NDArray[np.float64], cuts: Offsets) -> list[float]:

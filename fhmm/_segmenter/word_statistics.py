@@ -25,12 +25,9 @@ def word_frequency(corpus: Corpus, window: int) -> WordFrequency:
 
 def own_lexicon(vocabulary: Vocabulary) -> Lexicon:
     """Return a lexicon of a vocabulary's frequencies alone."""
-    probabilities = np.maximum(vocabulary.counts / (vocabulary.counts.sum() + _GENERAL_WORDS), UNSEEN).astype(
-        np.float32
-    )
-    return Lexicon(
-        vocabulary._analyzer.language, vocabulary.terms, probabilities, np.zeros((len(vocabulary), 0), np.int8)
-    )
+    probabilities = np.maximum(vocabulary.counts / (vocabulary.counts.sum() + _GENERAL_WORDS), UNSEEN)
+    no_vectors = np.zeros((len(vocabulary), 0), np.int8)
+    return Lexicon(vocabulary._analyzer.language, vocabulary.terms, probabilities.astype(np.float32), no_vectors)
 
 
 def adapted_lexicon(general: Lexicon, corpus: Corpus) -> Lexicon:
