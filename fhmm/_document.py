@@ -1,10 +1,11 @@
 """A text, and what is known of its structure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from numbers import Integral
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -106,6 +107,28 @@ class Document:
     def __repr__(self) -> str:
         shown = self.text if len(self.text) <= 60 else f"{self.text[:57]}..."
         return f"Document({shown!r})" if self.source is None else f"Document({shown!r}, source={self.source!r})"
+
+
+def as_document(text: object) -> Document:
+    """Return a text as a Document, or say what it should have been."""
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, str):
+        return Document(text)
+    hint = " To read a file, use fhmm.read(path)." if isinstance(text, PathLike | bytes) else ""
+    if isinstance(text, list | tuple):
+        hint = " For sentences use Document.from_sentences, and for several texts segment_many."
+    raise TypeError(f"A text must be a str or a Document, not {type(text).__name__}.{hint}")
+
+
+def check_many(name: str, texts: object) -> None:
+    """Refuse what is no collection of texts. A string would give its characters, and a table its keys."""
+    kind = type(texts).__name__
+    if isinstance(texts, str | bytes | Document) or not (isinstance(texts, Iterable) or hasattr(texts, "__getitem__")):
+        hint = "For files and folders, pass fhmm.read_corpus(path)."
+        raise TypeError(f"{name} must be a list or other iterable of texts, not one {kind}; try [text]. {hint}")
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise TypeError(f"{name} is a {kind}, which would give its keys. Pass its values, or a column.")
 
 
 def _paragraph_offsets(indexes: Iterable[int], starts: tuple[int, ...]) -> tuple[int, ...]:

@@ -1,13 +1,12 @@
 """Read texts or tokens a batch at a time, as numbers in a lexicon of spellings."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from os import PathLike
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._document import Document
+from fhmm._document import Document, check_many
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import PARAGRAPH_GAP
 from fhmm._text.limits import check_document_size, check_word_size
@@ -49,10 +48,7 @@ def plain_gaps(offsets: NDArray[np.int64]) -> NDArray[np.uint8]:
 
 def text_groups(texts: Iterable[str | Document]) -> Iterator[list[str | Document]]:
     """Check the texts, and yield a batch's worth at a time."""
-    if isinstance(texts, str | bytes | Document | PathLike):
-        raise TypeError(f"texts must be a list or other iterable of texts, not one {type(texts).__name__}.")
-    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-        raise TypeError(f"texts is a {type(texts).__name__}, which would give its keys. Pass its values, or a column.")
+    check_many("texts", texts)
 
     def checked(index: int, text: object) -> tuple[str | Document, int]:
         if isinstance(text, str):

@@ -1,16 +1,15 @@
 """The public passage index."""
 
-import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from fhmm._archive import PathLike
 from fhmm._checks import one_of, real_number, whole_number
-from fhmm._document import Document
+from fhmm._document import Document, check_many
 from fhmm._parallel import map_in_order
 from fhmm._search import ranking as models
 from fhmm._search.contents import Contents
@@ -87,13 +86,9 @@ class PassageIndex:
         n_jobs : int, optional
             Threads for segmenting. ``None`` is one, and -1 all cores.
         """
-        if isinstance(documents, str | bytes | os.PathLike | Document | Segmentation):
-            raise TypeError(
-                f"documents must be a list or other iterable, not one {type(documents).__name__}. "
-                "For files and folders, pass fhmm.read_corpus(path)."
-            )
-        if isinstance(documents, Mapping) or hasattr(documents, "columns"):
-            raise TypeError(f"A {type(documents).__name__} would give its keys. Pass its values, or a column.")
+        check_many("documents", documents)
+        if isinstance(documents, Segmentation):
+            raise TypeError("documents must be a list or other iterable, not one Segmentation; try [result].")
 
         def cut(item: str | Document | Segmentation) -> tuple[str | None, list[Piece]]:
             given = item if isinstance(item, Document | Segmentation) else Document(item)

@@ -1,40 +1,19 @@
 """True boundaries, as a user gives them and as the maximum-entropy model needs them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from numbers import Integral
-from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from fhmm._document import Document
+from fhmm._document import Document, as_document
 from fhmm.evidence._base import Example
 from fhmm.evidence._reading import Reading
 from fhmm.evidence._stretches import stretches
 
 Boundaries = Iterable[Iterable[int] | None]
 _MISSING = object()
-
-
-def as_document(text: object) -> Document:
-    """Return a text as a Document, or say what it should have been."""
-    if isinstance(text, Document):
-        return text
-    if isinstance(text, str):
-        return Document(text)
-    hint = " To read a file, use fhmm.read(path)." if isinstance(text, PathLike | bytes) else ""
-    if isinstance(text, list | tuple):
-        hint = " For sentences use Document.from_sentences, and for several texts segment_many."
-    raise TypeError(f"A text must be a str or a Document, not {type(text).__name__}.{hint}")
-
-
-def check_many(texts: Iterable[str | Document]) -> None:
-    """Refuse one text where several belong: it would be taken for a text in each character."""
-    if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
-        raise TypeError(f"texts must be an iterable of texts, not one {type(texts).__name__}; try [text].")
-    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-        raise TypeError(f"Of a {type(texts).__name__}, only the keys would be read. Pass its values, or one column.")
 
 
 def paired(

@@ -6,7 +6,7 @@ from typing import Any, Self, Unpack
 
 from fhmm._archive import PathLike
 from fhmm._checks import one_of, whole_number
-from fhmm._document import Document
+from fhmm._document import Document, as_document, check_many
 from fhmm._errors import NotFittedError
 from fhmm._estimator import Estimator
 from fhmm._hmm.model import ForgetfulHMM
@@ -15,7 +15,7 @@ from fhmm._segmentation import Segment, Segmentation
 from fhmm._segmenter import feed, pipeline, storage
 from fhmm._segmenter.clues import check_features
 from fhmm._segmenter.fit import Recipe, fit
-from fhmm._segmenter.labels import Boundaries, as_document, check_many
+from fhmm._segmenter.labels import Boundaries
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Given, Options
 from fhmm._segmenter.word_statistics import own_lexicon
@@ -48,9 +48,8 @@ class Segmenter(Estimator):
         The clues that ``"maxent"`` weighs when fitted with true boundaries: your own, or by name Reynar's
         ``"word-frequency"``, ``"cues"``, ``"bigrams"``, ``"entities"``, ``"synonyms"``, ``"first-uses"`` and
         ``"pronouns"``; ``"topics"``, ``"cohesion"``, ``"similarity"``, ``"structure"``, ``"style"`` and
-        ``"wording"``; and
-        ``"bundled"``, which is all of these with the bundled model's verdict on them. The default is ``"bundled"`` and
-        cue phrases found in your texts.
+        ``"wording"``; and ``"bundled"``, which is all of these with the bundled model's verdict on them. The default is
+        ``"bundled"`` and cue phrases found in your texts.
     lemmas : bool
         Whether ``fit`` counts dictionary forms in place of stems. It needs the ``lemmas`` extra.
     window : int, optional
@@ -134,7 +133,7 @@ class Segmenter(Estimator):
         client : dask.distributed.Client, optional
             Train the topic model on this cluster.
         """
-        check_many(texts)
+        check_many("texts", texts)
         options = self._options({})
         thread_count(self.n_jobs)
         check_table_size(whole_number("n_topics", self.n_topics), 1)
@@ -219,7 +218,7 @@ class Segmenter(Estimator):
 
         The work runs on ``n_jobs`` threads (by default the segmenter's), or on a Dask cluster's ``client``.
         """
-        check_many(texts)
+        check_many("texts", texts)
         checked = self._options(options)
         n_threads = thread_count(self.n_jobs if n_jobs is None else n_jobs)
         model, documents = self._ready(checked), map(as_document, texts)

@@ -123,7 +123,7 @@ def test_many_texts_come_back_in_order_and_are_read_lazily(n_jobs):
 def test_many_texts_are_checked_before_the_first_is_read():
     with pytest.raises(TypeError, match=r"try \[text\]"):
         fhmm.segment_many(TEXT)
-    with pytest.raises(TypeError, match="only the keys"):
+    with pytest.raises(TypeError, match="its keys"):
         fhmm.segment_many({"name": TEXT})
     with pytest.raises(TypeError, match="no option 'segments'"):
         fhmm.segment_many([TEXT], segments=2)
