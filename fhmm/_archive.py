@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -93,6 +94,7 @@ def opened(path: PathLike, kind: str, newest_version: int) -> Iterator[State]:
             EOFError,
             OSError,
             SyntaxError,
+            TokenError,  # from NumPy, on an array's header
             zipfile.BadZipFile,
             zlib.error,
         ) as error:
@@ -132,6 +134,8 @@ def _read(file: IO[bytes], path: PathLike, kind: str, newest_version: int) -> St
     with zipfile.ZipFile(file) as archive:
         if _HEADER not in archive.namelist():
             raise foreign
+        if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in archive.infolist()):
+            raise ValueError("it names an unknown compression")
         _check_size(sum(info.file_size for info in archive.infolist()), path)
         text = archive.read(_HEADER)
         unread = set(archive.namelist())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from numbers import Integral, Real
 
 
@@ -14,8 +15,9 @@ def whole_number(name: str, value: object, *, minimum: int = 1) -> int:
 
 def real_number(name: str, value: object, *, minimum: float = -math.inf, maximum: float = math.inf) -> float:
     """Return ``value`` as a float, if it is finite and within the bounds, both included."""
-    if isinstance(value, Real) and math.isfinite(value) and minimum <= float(value) <= maximum:
-        return float(value)
+    with suppress(OverflowError):  # a whole number past the largest float
+        if isinstance(value, Real) and math.isfinite(value) and minimum <= float(value) <= maximum:
+            return float(value)
     limits = [f" {word} {bound:g}" for word, bound in (("from", minimum), ("up to", maximum)) if math.isfinite(bound)]
     raise ValueError(f"{name} must be a finite number{''.join(limits)}, not {value!r}.")
 

@@ -77,14 +77,16 @@ class FactorModel(Estimator):
             )
         return documents
 
-    def _checkpoint(self, path: PathLike | None, data: list[NDArray[Any]]) -> Checkpoint | None:
+    def _checkpoint(
+        self, path: PathLike | None, data: list[NDArray[Any]], check: Callable[[Any], None]
+    ) -> Checkpoint | None:
         if path is None:
             return None
         settings = self.get_params()
         del settings["n_jobs"]
         if not isinstance(self.random_state, Integral):
             settings["random_state"] = None
-        return Checkpoint(path, model=type(self).__name__, settings=settings, data=data)
+        return Checkpoint(path, model=type(self).__name__, settings=settings, data=data, check=check)
 
     def _factors(
         self, documents: Documents, shards: Sequence[Counts], infer: Callable[[Counts], Floats]

@@ -118,7 +118,7 @@ class GaP(FactorModel):
         """
         limits, step = self._limits(), partial(gap_steps.em_step, self._smoothing())
         documents, n_topics = self._training_documents(X)
-        saved = self._checkpoint(checkpoint, documents.arrays())
+        saved = self._checkpoint(checkpoint, documents.arrays(), gap_steps.check_stored)
         loads = zero_rows(documents.n_documents, n_topics)
         loads[:, :n_topics] = 1
         states = [loads[run] for run in documents.runs]

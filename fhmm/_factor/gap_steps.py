@@ -61,6 +61,20 @@ class Statistics:
         return self
 
 
+def check_stored(parameters: Parameters) -> None:
+    """Raise unless a checkpoint's parameters are in the ranges that the steps keep to."""
+    topics, totals, shape, scale = parameters.topics, parameters.totals, parameters.shape, parameters.scale
+    used, padding = topics[:, : len(totals)], topics[:, len(totals) :]
+    # Without smoothing, a topic that no document uses adds up to less than 1.
+    if used.min() < TOPIC_FLOOR / 2 or used.sum(axis=0, dtype=float).max() > 2 or padding.any():
+        raise ValueError("its topics are not distributions")
+    if not 0 <= totals.min() <= totals.max() < 1e30:
+        raise ValueError("its topics' sizes are out of range")
+    for values, least, most in ((shape, *SHAPE_RANGE), (scale, LEAST_SCALE, 1e30)):
+        if values is not None and not least / 2 <= values.min() <= values.max() <= most * 2:
+            raise ValueError("its prior is out of range")
+
+
 def prior_table(parameters: Parameters) -> Floats | None:
     """Return the prior as the kernel takes it. Padding has shape 1 and no weight."""
     if parameters.shape is None or parameters.scale is None:

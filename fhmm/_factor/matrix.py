@@ -32,6 +32,8 @@ def checked_matrix(given: Any, largest: float) -> Any:
     # Always a new object: SciPy remembers that a matrix had no duplicates, even after its arrays have changed.
     matrix = sparse.csr_matrix(matrix)
     check_values("X", matrix.data[: matrix.nnz], largest)
+    if matrix.dtype.itemsize > 8:  # long doubles
+        matrix = matrix.astype(float)
     if not matrix.has_canonical_format:
         matrix = matrix.astype(np.result_type(matrix.dtype, np.float32))
         matrix.sum_duplicates()
@@ -59,7 +61,10 @@ def _numbers(given: Any) -> NDArray[Any]:
         raise ValueError(advice)
     if array.dtype == np.float16:
         return array.astype(np.float32)
-    return array if array.dtype.kind in "biufc" and array.dtype.isnative else array.astype(float)
+    try:
+        return array if array.dtype.kind in "biufc" and array.dtype.isnative else array.astype(float)
+    except OverflowError:
+        raise LimitError("X holds a whole number past the largest float. Scale it down.") from None
 
 
 def _check_structure(matrix: Any) -> None:

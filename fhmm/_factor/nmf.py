@@ -136,7 +136,9 @@ class NMF(FactorModel):
             loads, topics = self._given_start(W, H, documents, n_topics, scale)
         else:
             loads, topics = zero_rows(documents.n_documents, n_topics), self._seeds(documents, n_topics, weighting)
-        saved = self._checkpoint(checkpoint, documents.arrays() + ([loads, topics] if custom else []))
+        saved = self._checkpoint(
+            checkpoint, documents.arrays() + ([loads, topics] if custom else []), nmf_steps.check_stored
+        )
         step = partial(nmf_steps.descent_step, squared_norm)
         parts, states = parts.changed(partial(nmf_steps.scaled, scale)), [loads[run] for run in documents.runs]
         with open_shards(parts, states=states, n_jobs=self.n_jobs, client=client) as shards:

@@ -54,6 +54,14 @@ def parameters_of(topics: Floats, n_topics: int) -> Parameters:
     return Parameters(topics, _symmetric(gram, n_topics), np.zeros(n_topics))
 
 
+def check_stored(parameters: Parameters) -> None:
+    """Raise unless a checkpoint's H is not negative and goes with its HH'."""
+    gram = parameters_of(parameters.topics, len(parameters.gram)).gram
+    agrees = np.isfinite(gram).all() and np.allclose(parameters.gram, gram, rtol=0.01, atol=1e-20)
+    if parameters.topics.min() < 0 or parameters.load_sums.min() < 0 or not agrees:
+        raise ValueError("its factors are negative or do not fit together")
+
+
 def couplings_of(gram: Doubles) -> tuple[Floats, Floats]:
     """Return the kernels' form of a least-squares problem with this Gram matrix."""
     diagonal = gram.diagonal()

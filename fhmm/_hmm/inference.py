@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from fhmm._checks import whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._errors import LimitError
 from fhmm._estimator import Estimator
 from fhmm._hmm.chain import Chain, Doubles, Floats, Parameters, Result, prepare
 from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run, make_run, probabilities
-from fhmm._hmm.sampling import draw
+from fhmm._hmm.sampling import MAX_SAMPLED_WORDS, draw
 from fhmm._hmm.smoothing import empty_posteriors, log_likelihood, smooth, summarise
 from fhmm._training.seeds import generator
 from fhmm._training.shards import cut
@@ -136,7 +137,7 @@ class Inference(Estimator):
         Parameters
         ----------
         lengths : int or array of int
-            The number of words in one document, or in each of several.
+            The number of words in one document, or in each of several; at most 100 million in all.
         gap_kinds : array of shape (n_tokens,), optional
             0, 1 or 2 for a word, sentence or paragraph gap before each word. By default, word gaps.
         random_state : int, Generator or None
@@ -150,6 +151,8 @@ class Inference(Estimator):
         """
         parameters, chain = self._fitted(), self._chain
         sizes = [whole_number("Each of lengths", size, minimum=0) for size in np.atleast_1d(lengths).tolist()]
+        if sum(sizes) > MAX_SAMPLED_WORDS:
+            raise LimitError(f"lengths add up to more than the limit of {MAX_SAMPLED_WORDS:,}. Draw several samples.")
         vocabulary = self.vocabulary_ or Vocabulary._numbered(chain.n_words)
         blank = Corpus.from_token_ids(
             np.zeros(sum(sizes), np.int32), lengths=sizes, vocabulary=vocabulary, gap_kinds=gap_kinds

@@ -166,6 +166,7 @@ class ForgetfulHMM(Inference):
                     model="ForgetfulHMM",
                     settings=options | asdict(settings) | self._origin(),
                     data=[corpus.ids, corpus.offsets, corpus.gap_kinds, *self._origin_arrays(parameters)],
+                    check=lambda stored: stored_parameters(parameters_state(stored)),
                 )
             step = partial(baum_welch_step, settings.rules)
             with open_shards(training_shards(corpus), n_jobs=self.n_jobs, client=client) as shards:

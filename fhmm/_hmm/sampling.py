@@ -8,6 +8,8 @@ from fhmm._kernels import chain_tables
 
 _DRAWN_AT_ONCE = 1 << 20
 
+MAX_SAMPLED_WORDS = 100_000_000
+
 
 def draw(
     parameters: Parameters, chain: Chain, kinds: NDArray[np.uint8], random: np.random.Generator

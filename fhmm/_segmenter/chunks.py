@@ -1,6 +1,7 @@
 """Segments within size limits: the best topical cuts that fit, and worse seams only where none does."""
 
 import math
+import sys
 from functools import cached_property
 from itertools import pairwise
 
@@ -42,7 +43,7 @@ def check_limits(max_size: int | None, min_size: int | None, overlap: int, lengt
         raise ValueError(f"overlap must be less than max_size, which includes it, but {overlap} >= {max_size}.")
     if min_size is None:
         return Limits(most, None, overlap)
-    least = int(min(whole_number("min_size", min_size, minimum=0), most))
+    least = int(min(whole_number("min_size", min_size, minimum=0), most, sys.maxsize))
     # A chunk reaches min_size without its overlap, unless there is no room for both.
     return Limits(most, least if least <= most - overlap else max(least - overlap, 0), overlap)
 

@@ -45,7 +45,10 @@ def load(path: PathLike | None = None, *, evidence: Iterable[type[Evidence]] = (
     """
     if path is None:
         return Segmenter(n_topics=len(storage.bundled().topics.hmm.entry_prob_))
-    own_classes = {clue.name: clue for clue in evidence}
+    classes = list(evidence)
+    if not all(isinstance(clue, type) and issubclass(clue, Evidence) for clue in classes):
+        raise TypeError(f"evidence must be a list of subclasses of Evidence, not {classes!r:.80}.")
+    own_classes = {clue.name: clue for clue in classes}
     with _archive.opened(path, storage.KIND, storage.VERSION) as state:
         segmenter = Segmenter(**{name: state["settings"][name] for name in SAVED})
         segmenter._options({})

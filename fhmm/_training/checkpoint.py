@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,10 +36,19 @@ class Checkpoint:
     """A path, and what identifies the fit that may use it.
 
     ``settings`` holds JSON values: all that shapes the result, so not ``n_jobs``. ``data`` is the training data.
+    ``check`` raises ``ValueError`` for stored parameters that have the right shapes but that no fit could reach.
     """
 
-    def __init__(self, path: PathLike, *, model: str, settings: State, data: Iterable[NDArray[Any]]) -> None:
-        self._path = path
+    def __init__(
+        self,
+        path: PathLike,
+        *,
+        model: str,
+        settings: State,
+        data: Iterable[NDArray[Any]],
+        check: Callable[[Any], object],
+    ) -> None:
+        self._path, self._check = path, check
         self._settings = json.loads(json.dumps({"model": model, **settings}, default=np.generic.item))
         self._data = fingerprint(data)
 
@@ -62,8 +71,10 @@ class Checkpoint:
             return None
         with _archive.opened(self._path, KIND, VERSION) as stored:
             self._refuse_other_fit(stored)
+            parameters = _rebuild(start, stored["parameters"])
+            self._check(parameters)
             return (
-                _rebuild(start, stored["parameters"]),
+                parameters,
                 [_like(array, stored["states"], str(place)) for place, array in enumerate(states)],
                 [float(objective) for objective in stored["objectives"]],
             )

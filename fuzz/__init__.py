@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of the readers and loaders. The targets are in ``tests/safety``."""

@@ -1,0 +1,81 @@
+"""For each format that we read: write some bytes to a file, read it, and use whatever comes out.
+
+The tests and the fuzzer share these. Each takes the bytes and a path to write to.
+"""
+
+import gzip
+import json
+import warnings
+from contextlib import suppress
+from functools import partial
+
+import fhmm
+from fhmm.datasets import read_gold, read_reuters
+
+from .sound import check
+
+_WORD = {"word": " Bread", "start": 0.0, "end": 0.5}
+_WHISPER = {"segments": [{"start": 0, "end": 2.5, "text": " Bread rises.", "speaker": "A", "words": [_WORD]}]}
+_SECTION = {"label": "a", "sentences": ["Bread.", "Yeast."], "paragraph_starts": [0], "speakers": ["A", "B"]}
+_CUE = "00:00:01,000 --> 00:00:02,500"
+
+# A good file of each format, for mutations to start from.
+SEEDS = {
+    "text": [
+        "Mr. Li said: “Go.” 3.5 km… 京都は古い。\r\n\r\nΝαι! e\u0301 👩‍🔬".encode(),
+        "Hi. Bye.".encode("utf-16"),
+        gzip.compress(b"Caf\xe9 \x93x\x94.", mtime=0),
+    ],
+    "markdown": [b"---\na: b\n---\n# T\nOne. Two.\n\n```py\nx\n```\n> q\n- a\n1. b\n\nH\n==\n|a|b|\n|-|-|\n|1|2|\n"],
+    "html": [b"<html><title>T</title><nav>n</nav><main><h1>A</h1><p>x &amp; y<br>z<pre>c</pre><![CDATA[x]]><li>b&#9;"],
+    "srt": [f"1\n{_CUE}\n<i>ANN: Bread</i> {{\\an8}}\n\n2\n01:00:03,000 --> 01:00:04,000\n>> Stars &amp; x\n".encode()],
+    "vtt": [f"WEBVTT\n\nNOTE x\n\n{_CUE.replace(',', '.')} align:start\n<v Ann>Hi<00:00:01.500><c> all</c>\n".encode()],
+    "json": [json.dumps(_WHISPER).encode(), b'[{"id": 1, "text": "One."}, {"text": null}]'],
+    "jsonl": [b'{"id": 1, "text": "One."}\n\n{"text": "Two \\ud800."}\n'],
+    "csv": [b'id,text\r\n1,"One, ""two""\nthree"\r\n,\r\n', b"sep=;\nid;Text\n1;x\n"],
+    "tsv": [b"id\ttext\n1\tOne.\n", b"start\tend\ttext\n0\t1500\tOne.\n1500\t2000\tTwo.\n"],
+    "gold-jsonl": [json.dumps({"id": "d", "segments": [_SECTION, _SECTION]}).encode()],
+    "gold-choi": [b"==========\nOne .\nTwo .\n==========\nThree .\n==========\n"],
+    "gold-wiki727k": [b"========,1,preface.\nOne.\n***LIST***\n========,2,History.\nTwo.\n"],
+    "gold-markdown": [b"# A\nOne. Two.\n\n## B\n```\nx\n```\nThree.\n"],
+    "reuters": [
+        b'<REUTERS LEWISSPLIT="TRAIN" NEWID="1">\n<TOPICS><D>a</D></TOPICS><TITLE>T</TITLE>'
+        b"<BODY>x &lt;y&#3;</BODY></REUTERS>\n"
+    ],
+}
+SEEDS["guessed"] = [seed for seeds in SEEDS.values() for seed in seeds]
+
+
+def _documents(format, path):
+    return list(fhmm.read_corpus(path, format=None if format == "guessed" else format))
+
+
+def _golds(format, path):
+    golds = read_gold(path, format=format.removeprefix("gold-"), paragraphs=True)
+    for gold in golds:
+        assert sum(gold.lengths) == len(gold.units)
+        assert len(gold.boundaries) + 1 == len(gold.labels)
+    return [gold.document for gold in golds]
+
+
+def _stories(format, path):
+    return [fhmm.Document(story.body) for story in read_reuters(path.replace(path.with_name("reut2-000.sgm")).parent)]
+
+
+def read_and_use(format, content, path):
+    read = _stories if format == "reuters" else _golds if format.startswith("gold-") else _documents
+    path.write_bytes(content)
+    documents = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        with suppress(fhmm.FormatError, fhmm.LimitError):
+            documents = read(format, path)
+        for document in documents[:2]:
+            result = fhmm.segment(document)
+            check([document, result])
+            timed = ("chapters", "vtt") if result and result[0].start_time is not None else ()
+            for output in ("json", *timed):
+                result.render(output).encode()
+
+
+READERS = {format: partial(read_and_use, format) for format in SEEDS}
