@@ -11,7 +11,7 @@ find "$copy" -mindepth 1 -maxdepth 1 ! -name build -exec rm -rf {} +
 # tar keeps the files' times, so only what has changed is compiled again.
 git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$copy"
 cd "$copy"
-FHMM_SANITIZE=1 CC=gcc python setup.py --quiet build_ext --inplace
+FHMM_SANITIZE=1 CC=gcc python setup.py --quiet build_ext --inplace 2>&1 | sed '/^performance hint/d'
 
 # ASan must be the first library, and must find the C++ one that SciPy and matplotlib throw exceptions with.
 preload="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)"
