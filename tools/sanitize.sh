@@ -15,9 +15,10 @@ FHMM_SANITIZE=1 CC=gcc python setup.py --quiet build_ext --inplace 2>&1 | sed '/
 
 # ASan must be the first library, and must find the C++ one that SciPy and matplotlib throw exceptions with.
 preload="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)"
-export PYTHONPATH=$copy PYTHONMALLOC=malloc
+# With malloc, ASan also guards Python's small objects. PYTHONMALLOC=pymalloc is faster, and still guards arrays.
+export PYTHONPATH=$copy PYTHONMALLOC=${PYTHONMALLOC:-malloc}
 # Python never frees its own objects at exit. A refused allocation is a MemoryError, as in the normal build.
-export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:log_path=$copy/report
+export ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2:allocator_may_return_null=1:log_path=$copy/report
 export UBSAN_OPTIONS=print_stacktrace=1:log_path=$copy/report
 
 tests() {
