@@ -22,7 +22,9 @@ def find_files(sources: Iterable[Source]) -> Iterator[Source | OSError]:
         path = os.fspath(source)
         if not os.path.lexists(path):
             path = os.path.expanduser(path)  # noqa: PTH111 (names keep the user's spelling)
-        if not os.path.lexists(path) and re.search(r"[*?[]", path):
+        if not os.path.lexists(path) and re.match(r"https?://", path):
+            yield FileNotFoundError(errno.ENOENT, "Web addresses are not fetched. Save the page or its captions", path)
+        elif not os.path.lexists(path) and re.search(r"[*?[]", path):
             matches = sorted(glob.glob(path, recursive=True), key=natural_key)  # noqa: PTH207
             seen: set[Path] = set()
             # `**` matches a folder and also what is in it.

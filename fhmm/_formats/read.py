@@ -12,6 +12,7 @@ from fhmm._errors import FormatError
 from fhmm._formats import records, tables, whisper
 from fhmm._formats.folders import find_files
 from fhmm._formats.kinds import FORMATS, guess_format
+from fhmm._formats.plain import plain_layout
 from fhmm._formats.records import Columns, Entry
 from fhmm._text.decoding import Source, check_encoding, join_blocks, read_blocks, source_name, split_lines
 from fhmm._text.layout import Layout
@@ -158,7 +159,7 @@ def _parse(text: str, format: str, name: str) -> tuple[str, Layout]:
         from fhmm._formats.captions import parse_captions
 
         return parse_captions(text, name)
-    return text, Layout()
+    return text, plain_layout(text)
 
 
 def _checked(format: str | None) -> str | None:

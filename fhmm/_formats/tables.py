@@ -1,6 +1,7 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -14,6 +15,8 @@ _SEPARATORS = ",;\t|"
 # A table of one column needs no separator, so its commas and semicolons are text.
 _NO_SEPARATOR = "\x1f"
 _LINES_SEARCHED = 30
+# A first line that tells Excel the separator.
+_SEPARATOR_HINT = re.compile(r'"?sep=."?\s*')
 
 
 class _Header(NamedTuple):
@@ -54,7 +57,7 @@ def _find_header(head: list[str], columns: Columns, usual_separator: str) -> _He
         rows = []
         with suppress(csv.Error):
             for cells in reader:
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells)) and not _SEPARATOR_HINT.fullmatch(head[reader.line_num - 1]):
                     rows.append(_Header(reader.line_num, separator, [cell.strip() for cell in cells]))
         first_rows += rows[:1]
         found = [row for row in rows if columns.find_text(row.names)]

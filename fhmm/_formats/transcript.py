@@ -8,7 +8,9 @@ from typing import NamedTuple
 from fhmm._text.layout import Cue, Layout, Turn
 
 # "Ana Lima: ", "[SPEAKER_01]: " or "Speaker 2: ". Whether it is a name depends on the whole file.
-_LABEL = re.compile(r"\[?([^\W\d_][\w.'’-]{0,30}(?: [\w.'’()/-]{1,30}){0,3})\]?(?::(?: |$)|：)")
+_LABEL = re.compile(r"\[?([^\s:：\[\]][^:：\[\]]{0,79})\]?(?::(?: |$)|：)")
+# Meeting software also shows whatever people typed, such as "Lima, Ana (she/her) | Acme", or a telephone number.
+_PLAIN_NAME = re.compile(r"[^\W\d_][\w.'’-]{0,30}(?: [\w.'’()/-]{1,30}){0,3}")
 # Broadcast captions mark a new speaker with chevrons, subtitles with a dash.
 _CHANGE = re.compile(r">>+ ?|[-–—](?: |(?=[^\W\d]))")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -64,8 +66,10 @@ def _names(lines: Sequence[Line]) -> set[str]:
         if line.speaker is None and (label := _LABEL.match(line.text.lstrip(">-–— ")))
     )  # fmt: skip
     n_cues = len({line.start_time for line in lines})
-    if labels.total() >= max(2, 0.8 * n_cues):  # meeting software labels every cue
-        return set(labels)
-    capitalised = {label for label in labels if not any(word.islower() for word in label.split())}
-    names = {label for label in capitalised if label.isupper() or labels[label] > 1}
+    capitalised = {label for label in labels if not any(word.isalpha() and word.islower() for word in label.split())}
+    plain = set(filter(_PLAIN_NAME.fullmatch, labels))
+    possible = {label for label in labels if label in plain or label in capitalised or labels[label] > 1}
+    if sum(labels[label] for label in possible) >= max(2, 0.8 * n_cues):  # meeting software labels every cue
+        return possible
+    names = {label for label in capitalised & plain if label.isupper() or labels[label] > 1}
     return names if len(names) > 1 else set()

@@ -12,6 +12,12 @@ _PARAGRAPHS = _HEADINGS | _WHOLE | set(
     "footer form header hr legend li main ol p section summary tr ul".split()
 )  # fmt: skip
 _UNSEEN = frozenset({"script", "style", "title", "template", "noscript", "svg", "nav", "select", "iframe", "xml"})
+_FURNITURE_ROLES = frozenset({"navigation", "menu", "menubar", "search", "dialog", "alertdialog"})
+_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# The whole text of a link or a button that only works the page: a heading's permalink, "Skip to content", "Copy".
+_CONTROL = re.compile(r"\s*([#¶§🔗]|(skip|jump) to [\w ]{1,24}|back to top|copy( code)?)\s*", re.IGNORECASE)
+# A smaller main element is a shell that scripts fill, or a mistake.
+_LEAST_MAIN_SHARE = 0.2
 # These need no end tag, so skipping to theirs could lose the rest of the page.
 _MAY_STAY_OPEN = frozenset(
     "area base body br col dd dt embed hr html img input li link meta option p source tbody td th tr track wbr".split()  # noqa: SIM905
@@ -23,23 +29,42 @@ _LARGEST_DATA_TABLE = 5000
 
 def parse_html(source: str) -> tuple[str, Layout]:
     """Return a page's text, with a blank line between paragraphs, and where its parts are."""
-    page = _Page()
-    # The last tag flushes the text before it. close() would do so too, but takes quadratic time on unfinished tags.
-    page.feed(source + "<p>")
-    page.end_heading()
-    page.end_block()
+    page = _parsed(source, main_only=False)
+    if page.has_main and (main := _parsed(source, main_only=True)).size >= _LEAST_MAIN_SHARE * page.size:
+        page = main
     text = "".join(page.pieces)
     return text, Layout(paragraph_starts=tuple(page.starts), headings=tuple(page.headings), blocks=tuple(page.blocks))
 
 
+def _parsed(source: str, *, main_only: bool) -> "_Page":
+    page = _Page(main_only)
+    # The last tag flushes the text before it. close() would do so too, but takes quadratic time on unfinished tags.
+    page.feed(source + "<p>")
+    page.end_heading()
+    page.end_block()
+    return page
+
+
+def _is_hidden(attributes: dict[str, str | None]) -> bool:
+    return (
+        attributes.get("role") in _FURNITURE_ROLES
+        or attributes.get("hidden", "no") in (None, "", "hidden")
+        or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+    )
+
+
 class _Page(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, main_only: bool) -> None:
         super().__init__()
+        self.has_main = False
+        self._main_only = main_only
+        self._main_tag, self._main_depth = "", 0
+        self._in_control = False
         self.pieces: list[str] = []
         self.starts: list[int] = []
         self.headings: list[tuple[int, int]] = []
         self.blocks: list[tuple[int, int]] = []
-        self._size = 0
+        self.size = 0
         self._gap = "\n\n"  # what separates the next text from the last
         self._skipped_tag, self._skipped_depth = "", 0
         # The index in `starts` of the first paragraph of the heading or block that is open.
@@ -48,7 +73,14 @@ class _Page(HTMLParser):
         self._in_pre = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        hidden = ("role", "navigation") in attrs or ("hidden", None) in attrs or ("hidden", "") in attrs
+        attributes = dict(attrs)
+        hidden = bool(attrs) and _is_hidden(attributes)
+        if self._main_depth:
+            self._main_depth += tag == self._main_tag
+        elif (tag == "main" or attributes.get("role") == "main") and not (hidden or self._skipped_depth):
+            self.has_main, self._main_tag, self._main_depth = True, tag, 1
+        if tag in ("a", "button"):
+            self._in_control = tag == "button" or "#" in (attributes.get("href") or "")
         if self._skipped_depth:
             self._skipped_depth += tag == self._skipped_tag
         elif tag in _UNSEEN or (hidden and tag not in _MAY_STAY_OPEN):
@@ -67,6 +99,10 @@ class _Page(HTMLParser):
             self._gap = self._gap if "\n" in self._gap else "\t"
 
     def handle_endtag(self, tag: str) -> None:
+        if self._main_depth:
+            self._main_depth -= tag == self._main_tag
+        if tag in ("a", "button"):
+            self._in_control = False
         if self._skipped_depth:
             self._skipped_depth -= tag == self._skipped_tag
         elif tag in _PARAGRAPHS:
@@ -77,7 +113,9 @@ class _Page(HTMLParser):
                 self.end_block()
 
     def handle_data(self, data: str) -> None:
-        if self._skipped_depth:
+        if self._skipped_depth or (self._main_only and not self._main_depth):
+            return
+        if self._in_control and _CONTROL.fullmatch(data):
             return
         if self._in_pre:
             data = data.replace("\r\n", "\n").replace("\r", "\n")
@@ -101,22 +139,22 @@ class _Page(HTMLParser):
 
     def end_heading(self) -> None:
         if self._heading is not None and self._heading < len(self.starts):
-            self.headings.append((self.starts[self._heading], self._size))
+            self.headings.append((self.starts[self._heading], self.size))
         self._heading = None
 
     def end_block(self) -> None:
         if self._block is not None and self._block < len(self.starts):
             start = self.starts[self._block]
-            if self._in_pre or self._size - start <= _LARGEST_DATA_TABLE:
-                self.blocks.append((start, self._size))
+            if self._in_pre or self.size - start <= _LARGEST_DATA_TABLE:
+                self.blocks.append((start, self.size))
         self._block, self._in_pre = None, False
 
     def _write(self, text: str) -> None:
         if not text:
             return
-        gap = self._gap if self._size else ""
+        gap = self._gap if self.size else ""
         if self._gap.startswith("\n\n"):
-            self.starts.append(self._size + len(gap))
+            self.starts.append(self.size + len(gap))
         self.pieces += gap, text
-        self._size += len(gap) + len(text)
+        self.size += len(gap) + len(text)
         self._gap = ""

@@ -172,3 +172,8 @@ def test_sources_that_give_nothing_are_errors(folder):
     assert [Path(error.filename) for error in errors] == sources[:3]
     with pytest.raises(FileNotFoundError, match="No documents in this folder"):
         texts(sources)
+
+
+def test_excels_separator_line_is_not_listed_as_the_header():
+    with pytest.raises(fhmm.FormatError, match="only 'Key', 'Review'"):
+        rows("a.csv", "sep=;\r\nKey;Review\r\nr1;Good.\r\n")

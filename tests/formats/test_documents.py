@@ -167,3 +167,33 @@ def test_any_input_gives_ordered_offsets_or_a_format_error(format, content):
             [cue.start for cue in layout.cues],
         ):
             assert [0, *offsets, len(document.text)] == sorted([0, *offsets, len(document.text)])
+
+
+@pytest.mark.parametrize("tag", ["main", 'div role="main"'])
+def test_only_the_main_part_of_a_saved_page_is_read(tag):
+    page = f"<header>Weekly</header><{tag}><div>Flour and water.</div><p>Salt.</{tag.split()[0]}><footer>Terms</footer>"
+    assert read("a.html", page).text == "Flour and water.\n\nSalt."
+
+
+def test_a_nearly_empty_main_part_loses_nothing():
+    assert read("a.html", "<main>Wait</main><p>Flour, water, salt and yeast.").text.endswith("salt and yeast.")
+
+
+def test_a_pages_controls_are_not_its_text():
+    page = """<a href="#top">Skip to content</a><div style="DISPLAY: none">Sign in</div><div role="dialog">Cookies</div>
+        <h2>Bread<a href="#bread">¶</a></h2><p>See <a href="#salt">salt</a> # 2.<button>Copy</button>"""
+    assert read("a.html", page).text == "Bread\n\nSee salt # 2."
+
+
+def test_a_web_address_is_not_taken_for_a_pattern():
+    with pytest.raises(FileNotFoundError, match="Web addresses are not fetched"):
+        list(fhmm.read_corpus("https://example.org/watch?v=1"))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_underlined_lines_of_plain_text_are_headings(end):
+    text = "Bread\n=====\n\nFlour.\nSalt\n----\n\nA rule\n--------------------\n\n  Stars\n  ~~~~~~\nSky.".replace(
+        "\n", end
+    )
+    document = read("a.txt", text)
+    assert parts(document, document._layout.headings) == [f"Bread{end}=====", f"Stars{end}  ~~~~~~"]

@@ -157,3 +157,11 @@ def test_whisper_keeps_its_speakers():
 def test_no_speech_is_lost_in_silence(name, content, message):
     with pytest.raises(fhmm.FormatError, match=message):
         read(name, content)
+
+
+def test_meeting_software_shows_any_name():
+    names = ["Ana Lima (she/her)", "Becker, Tom", "Dr. Li Wei | Acme Corp", "15550100", "bo@example.org"] * 2
+    cues = "".join(f"00:0{n}.000 --> 00:0{n}.900\n{name}: Point {n}: yes.\n\n" for n, name in enumerate(names))
+    document = read("a.vtt", f"WEBVTT\n\n{cues}")
+    assert [turn.speaker for turn in document._layout.turns] == names
+    assert document.text.splitlines() == [f"Point {n}: yes." for n in range(10)]
