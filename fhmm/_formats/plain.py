@@ -2,7 +2,7 @@
 
 import re
 
-from fhmm._text.layout import Layout
+from fhmm._text.layout import Layout, with_line_feeds
 
 _UNDERLINE = re.compile(r"\n[ \t]{0,40}(([=*~^-])\2{2,99})[ \t]*(?![^\r\n])")
 _LONGEST_LINE = 150
@@ -12,7 +12,7 @@ _SLACK = 3
 
 def plain_layout(text: str) -> Layout:
     """Find the lines that stand under a blank line and above a rule of their own length."""
-    headings = []
+    text, headings = with_line_feeds(text), []
     for rule in _UNDERLINE.finditer(text):
         above = text[max(rule.start() - 2 * _LONGEST_LINE, 0) : rule.start()]
         rest, _, line = above.rpartition("\n")

@@ -1,16 +1,32 @@
 """Words that could stand as each segment's title."""
 
 import re
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import keywords as kernel
-from fhmm._segmenter.title_words import CLASS_WEIGHTS, GRAMMAR, UNSPACED, classify
+from fhmm._segmenter.awkward import ADDRESS, LONGEST_HEADING
+from fhmm._segmenter.title_words import CAPITALISED, CLASS_WEIGHTS, GRAMMAR, UNSPACED, WEAK, classify
+from fhmm._text.layout import PARAGRAPH_GAP
+from fhmm.evidence._prepare import without_spans
 from fhmm.evidence._reading import Reading
 
-# What transcribers add, such as {vocalsound} and [upbeat music], by its first character. [This](...) is a link.
-_MARKS = {"{": re.compile(r"\{[\w ]{1,24}\}"), "[": re.compile(r"\[[\w ]{1,24}\](?![(\[\]])")}
+# Text that is not prose, by a character that it must hold.
+_MARKS = {
+    # What transcribers add, such as {vocalsound} and [upbeat music]; then badges, and the targets of links.
+    "{": re.compile(r"\{[\w ]{1,24}\}"),
+    "[": re.compile(r"\[(?:[\w ]{1,24}\](?![(\[\]])|!\[[^\[\]]{0,80}\])"),
+    "]": re.compile(r"\]\([^\s()]{1,500}"),
+    "/": ADDRESS,
+    "<": re.compile(r"<(?:[a-z]\w{0,12} [\w-]{1,30}=[^<>]{0,500}|/[a-z]\w{0,12}>)"),
+    "`": re.compile(r"```\w+"),
+}
+# Headings have these whatever they are about.
+_NUMBERING = re.compile(r"(?i:chapter|section|part|appendix|page)|[IVX]+")
+_SENTENCE_MARK = re.compile(r"[.,;!|。]")
+_HEADING_KEYWORDS = 2
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]")
 _KANA = re.compile("[\u3041-\u30ff]")
 _LONGEST_COMPOUND = 12
@@ -35,11 +51,17 @@ def keywords(
         return [()] * len(firsts)
 
     # Spare candidates replace duplicates, of which character pairs give many.
-    best, seen_inside = rank(reading, starts, rarity, 3 * n_keywords)
+    terms = _without_marks(reading)
+    best, seen_inside = rank(reading, terms, starts, rarity, 3 * n_keywords)
     found = []
+    has_lines = "\n" in reading.text or "\r" in reading.text
     for first, end, words, forms in zip(
         firsts, [*firsts[1:], n_words], best.tolist(), reading.forms[best].tolist(), strict=False
     ):
+        heading = _heading_words(reading, first, end) if has_lines else []
+        if heading:
+            words = _heading_first(reading, terms, heading, words)
+            forms = reading.forms[words].tolist()
         chosen: dict[str, str] = {}
         for word, form in zip(words, forms, strict=True):
             if word < 0 or len(chosen) == n_keywords:
@@ -51,21 +73,22 @@ def keywords(
                     if any(label in other or other in label for other in chosen):
                         continue
                 else:
-                    label = _usual_spelling(reading, word, label, bool(seen_inside[form]))
+                    has_capital = bool(seen_inside[form]) and not _has_headings_capital(reading, word, heading)
+                    label = _usual_spelling(reading, word, label, has_capital)
             chosen.setdefault(label.lower().removesuffix("s"), label)
         found.append(tuple(chosen.values()))
     return found
 
 
 def rank(
-    reading: Reading, starts: NDArray[np.int64], rarity: NDArray[np.float32], n_best: int
+    reading: Reading, terms: NDArray[np.int32], starts: NDArray[np.int64], rarity: NDArray[np.float32], n_best: int
 ) -> tuple[NDArray[np.int64], bytearray]:
     """Return a word for each segment's best terms, then -1; and which spellings occur inside a sentence."""
     n_forms = len(reading.spellings)
     best = np.full((len(starts), n_best), -1, dtype=np.int64)
     seen_inside = bytearray(n_forms)
     kernel.rank(
-        _without_marks(reading),
+        terms,
         reading.forms,
         reading.gap_kinds,
         reading._by_spelling(classify, lambda words: np.frombuffer(classify(words, reading.language), np.uint8)),
@@ -83,7 +106,7 @@ def rank(
 
 
 def _without_marks(reading: Reading) -> NDArray[np.int32]:
-    """Return the terms, with the words of transcription marks turned into stop words."""
+    """Return the terms, with the words of transcription marks, addresses and markup turned into stop words."""
     text, start, end = reading.text, max(int(reading.spans[0, 0]) - 1, 0), int(reading.spans[-1, 1]) + 1
     marks = [
         match.span()
@@ -91,12 +114,51 @@ def _without_marks(reading: Reading) -> NDArray[np.int32]:
         if text.find(opening, start, end) >= 0
         for match in pattern.finditer(text, start, end)
     ]
-    if not marks:
-        return reading.terms
-    terms = reading.terms.copy()
-    for first, last in np.searchsorted(reading.spans[:, 0], marks).tolist():
-        terms[first:last] = -1
-    return terms
+    return without_spans(reading.terms, reading.spans, marks)
+
+
+def _heading_words(reading: Reading, first: int, end: int) -> list[int]:
+    """Return the words fit for a title in the heading that opens a segment: a short paragraph that is no sentence."""
+    for _ in range(2):  # "Chapter 2" may stand above the heading itself
+        kinds = reading.gap_kinds[first : min(first + LONGEST_HEADING + 1, end)].tobytes()
+        after = first + kinds.find(PARAGRAPH_GAP, 1)
+        if after < first or kinds[0] != PARAGRAPH_GAP:
+            break
+        spellings = [reading.spellings[form] for form in reading.forms[first:after].tolist()]
+        words = [
+            word
+            for word, spelling, kind in zip(count(first), spellings, classify(spellings, reading.language))
+            if reading.terms[word] >= 0 and WEAK <= kind <= CAPITALISED and not _NUMBERING.fullmatch(spelling)
+        ]
+        if words:
+            rest_of_line = reading.text[reading.spans[after - 1, 1] : reading.spans[after, 0]].partition("\n")[0]
+            is_sentence = _SENTENCE_MARK.search(rest_of_line) and not spellings[0].isdigit()
+            return [] if is_sentence or UNSPACED.match(spellings[-1]) else words
+        first = after
+    return []
+
+
+def _has_headings_capital(reading: Reading, word: int, heading: list[int]) -> bool:
+    """Whether the word follows a heading's number, or stands in a heading with a capital on every word."""
+    if word not in heading:
+        return False
+    before, *spellings = (reading.spellings[form] for form in reading.forms[[max(word - 1, 0), *heading]].tolist())
+    return before[0].isdigit() or (len(heading) > 1 and not any(map(str.islower, spellings)))
+
+
+def _heading_first(reading: Reading, terms: NDArray[np.int32], heading: list[int], ranked: list[int]) -> list[int]:
+    """Put the heading's best words before the other ranked ones, in the heading's order."""
+    by_term = {terms[word]: word for word in ranked if word >= 0}
+    places = {term: place for place, term in enumerate(by_term)}
+    own = {terms[word]: word for word in heading if terms[word] >= 0}
+    chosen = sorted(own, key=lambda term: places.get(term, len(places)))[:_HEADING_KEYWORDS]
+    first = []
+    for term in filter(chosen.__contains__, own):
+        # The text knows better than the heading whether the word has a capital.
+        usual = by_term.pop(term, own[term])
+        same = reading.folded[reading.forms[usual]] == reading.folded[reading.forms[own[term]]]
+        first.append(usual if same else own[term])
+    return first + list(by_term.values())
 
 
 def _usual_spelling(reading: Reading, word: int, label: str, seen_inside: bool) -> str:

@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from fhmm._document import Document
 from fhmm._segmentation import Segment, Segmentation
 from fhmm._segmenter import speech
+from fhmm._segmenter.awkward import awkward_gaps
 from fhmm._segmenter.chunks import limited_spans
 from fhmm._segmenter.decoder import decode
 from fhmm._segmenter.keywords import keywords
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
+from fhmm._text.dialogue import find_dialogue
+from fhmm._text.scan import PLAIN
 from fhmm._training.cluster_map import map_on_cluster
 from fhmm.evidence._prepare import cut_offsets
 from fhmm.evidence._reading import Reading
@@ -56,6 +59,8 @@ class _Cutting(NamedTuple):
 
 def run(model: Model, document: Document, options: Options) -> Segmentation:
     """Segment one document."""
+    if document._layout == PLAIN and (dialogue := find_dialogue(document.text)):
+        document = Document._with_layout(document.text, dialogue, document.source)
     reading, text = model.read(document, options.language), document.text
     if options.rule == "paper":
         found = _by_the_papers_rule(model, reading, document)
@@ -104,9 +109,10 @@ def _with_model(result: Segmentation, model: Any) -> Segmentation:
 
 def _by_the_decoder(model: Model, reading: Reading, document: Document, options: Options) -> _Cutting:
     probabilities = model.probabilities(reading, options.method, options.threshold)
+    cuttable, probabilities = _without_awkward_gaps(reading, probabilities, document)
     if options.is_limited:
         starts, ends = limited_spans(
-            reading,
+            cuttable,
             probabilities,
             n_segments=options.n_segments,
             granularity=options.granularity,
@@ -119,11 +125,23 @@ def _by_the_decoder(model: Model, reading: Reading, document: Document, options:
         cuts = ends[:-1]
         _, first_words = _own_starts(reading, cuts)
     else:
-        cuts = reading.offsets[decode(probabilities, n_segments=options.n_segments, granularity=options.granularity)]
+        cuts = cuttable.offsets[decode(probabilities, n_segments=options.n_segments, granularity=options.granularity)]
         starts, first_words = _own_starts(reading, cuts)
-    exits = _exits(reading.gaps, probabilities, first_words, len(reading.forms))
+    exits = _exits(cuttable.gaps, probabilities, first_words, len(reading.forms))
     topics = model.topics.of_spans(reading, exits, first_words) if reading.text else cuts
-    return _Cutting(reading.offsets, probabilities, starts, cuts, first_words, topics, exits)
+    return _Cutting(cuttable.offsets, probabilities, starts, cuts, first_words, topics, exits)
+
+
+def _without_awkward_gaps(
+    reading: Reading, probabilities: NDArray[np.float64], document: Document
+) -> tuple[Reading, NDArray[np.float64]]:
+    """Keep the gaps worth offering to the decoder. Sentences that the caller gave all stay."""
+    if document._layout.sentence_starts is not None or not (awkward := awkward_gaps(reading, probabilities)):
+        return reading, probabilities
+    keep = np.ones(len(probabilities), bool)
+    keep[awkward] = False
+    by_gap = {name: getattr(reading, name)[keep] for name in ("gaps", "offsets", "headings", "pauses")}
+    return replace(reading, speakers=reading.speakers[np.append(True, keep)], **by_gap), probabilities[keep]
 
 
 def _by_the_papers_rule(model: Model, reading: Reading, document: Document) -> _Cutting:

@@ -20,7 +20,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 # Stop lists hold function words only, since these words are evidence of a topic. They still make poor titles.
-_DULL_ANYWHERE = _words("um umm uh uhm uh-huh hmm hm mm mmm mm-hmm mhm ok okay http https www com html nbsp unk")
+_DULL_ANYWHERE = _words("um umm uh uhm uh-huh hmm hm mm mmm mm-hmm mhm ok okay http https ftp www com html nbsp unk")
 _DULL = {
     "en": _words(
         """ah oh ooh er erm eh huh yeah yep yes nope alright kay gonna wanna gotta kinda sorta dunno cause like
@@ -63,8 +63,8 @@ _WEAK_ENDING = {
     "pt": re.compile(r"...mente$"),
 }
 _CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
-# A number, with its unit or ordinal ending if it has one.
-_NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*")
+# A number, with its unit or ordinal ending if it has one; or a version.
+_NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*|v\d+\.[\d.]+")
 # Hiragana and these Chinese characters are grammar: a pair that holds one straddles the edge of a word.
 GRAMMAR = re.compile("[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每]")
 _NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月日]+")

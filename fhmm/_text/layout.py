@@ -37,3 +37,10 @@ class Layout:
     # Each turn also starts a sentence.
     turns: tuple[Turn, ...] = ()
     cues: tuple[Cue, ...] = ()
+    # (start, end) of speakers' names that stay in the text: no evidence of a topic, and no cut inside or just after.
+    labels: tuple[tuple[int, int], ...] = ()
+
+
+def with_line_feeds(text: str) -> str:
+    """Return the text with LF for every line end, and every offset as it was."""
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text

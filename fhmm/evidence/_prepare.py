@@ -1,6 +1,6 @@
 """A document to a Reading: its terms, and the gaps where it may be cut."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +24,8 @@ _RUN_WORDS, _ENDLESS_WORDS = 50, 300
 _COMMAS = ",;，、；،"
 # Inside such a run, possible cuts are more than _SPACING words apart, and about twice that on average.
 _SPACING = 4
+# What was said starts within this many characters of its label, as after a CRLF.
+_AFTER_LABEL = 2
 
 
 def read(
@@ -44,7 +46,7 @@ def read(
         forms=words.forms,
         spellings=words.spellings,
         folded=folded,
-        terms=terms.take(words.forms),
+        terms=without_spans(terms.take(words.forms), words.spans, layout.labels),
         stems=stems,
         vocabulary_ids=ids,
         gap_kinds=words.gap_kinds,
@@ -59,13 +61,26 @@ def read(
     return reading._with_listed(listed_spellings, listed_stems)
 
 
+def without_spans(
+    terms: NDArray[np.int32], words: NDArray[np.int64], spans: Sequence[tuple[int, int]]
+) -> NDArray[np.int32]:
+    """Return the terms, with each word that starts in one of the spans turned into a stop word."""
+    if spans:
+        terms = terms.copy()
+        for first, last in np.searchsorted(words[:, 0], spans).tolist():
+            terms[first:last] = -1
+    return terms
+
+
 def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, Any]:
     """Drop the gaps that the layout forbids, and say what it knows of the others."""
     headings = np.zeros(len(gaps), bool)
-    if layout.headings or layout.blocks:
+    if layout.headings or layout.blocks or layout.labels:
         keep = np.ones(len(gaps), bool)
         for start, end in layout.blocks:
             keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end)] = False
+        for start, end in layout.labels:
+            keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end + _AFTER_LABEL, "right")] = False
         for start, end in layout.headings:
             first, after = offsets.searchsorted(start, "right"), offsets.searchsorted(end)
             if first > 0 and offsets[first - 1] == start:

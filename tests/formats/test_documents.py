@@ -190,7 +190,7 @@ def test_a_web_address_is_not_taken_for_a_pattern():
         list(fhmm.read_corpus("https://example.org/watch?v=1"))
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_underlined_lines_of_plain_text_are_headings(end):
     text = "Bread\n=====\n\nFlour.\nSalt\n----\n\nA rule\n--------------------\n\n  Stars\n  ~~~~~~\nSky.".replace(
         "\n", end

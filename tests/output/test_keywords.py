@@ -43,7 +43,7 @@ def test_kernel_ranks_as_the_plain_formula_does(words, data):
     n_words = len(reading.terms)
     starts = np.array(sorted([0, *data.draw(st.lists(st.integers(0, n_words), max_size=4))]))
     rarity = np.linspace(1, 9, len(reading.stems), dtype=np.float32)
-    best, _ = rank(reading, starts, rarity, 3)
+    best, _ = rank(reading, reading.terms, starts, rarity, 3)
     for first, end, row in zip(starts, [*starts[1:], n_words], best, strict=True):
         scores = plain_scores(reading, first, end, rarity)
         chosen = row[row >= 0]
@@ -104,3 +104,30 @@ def test_character_pairs_become_words(inputs):
 def test_bad_arguments_never_reach_the_kernel(starts, n_weights):
     with pytest.raises(ValueError, match=r"starts|rarity"):
         keywords(reading_of("flour yeast"), np.array(starts), np.ones(n_weights, np.float32))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "https://img.shields.io/shields/badge.svg",
+        "[![Shields](docs/shields.svg)](docs/shields.md)",
+        '<img src="shields.png" alt="shields">',
+        "v1.4.2",
+        "```shields\n```",
+    ],
+)
+def test_addresses_and_markup_give_no_keywords(markup):
+    assert keywords_of(f"The oven {markup} {markup}.") == [("oven",)]
+
+
+@pytest.mark.parametrize(
+    "heading", ["## Daily Bread", "2. Daily bread.", "CHAPTER II.\n\nDaily bread", "Daily bread\n-----"]
+)
+def test_the_words_of_a_heading_come_first(heading):
+    [found] = keywords_of(f"{heading}\n\nThe oven heats the flour. The oven dries the flour.")
+    assert found[:4] == ("daily", "bread", "oven", "flour")
+
+
+def test_a_short_sentence_is_no_heading():
+    [found] = keywords_of("Buy bread.\n\nThe oven heats the flour. The oven dries the flour.")
+    assert found[:2] == ("oven", "flour")

@@ -1,0 +1,54 @@
+"""Gaps where no reader would cut, whatever the topics on either side."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._kernels import units
+from fhmm._text.layout import PARAGRAPH_GAP
+from fhmm.evidence._reading import Reading
+
+LONGEST_HEADING = 12  # words
+ADDRESS = re.compile(r"://[!-~]+")
+_NUMBERED = re.compile(r"#{1,6} |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|(?:Chapter|CHAPTER|Part|PART) [\dIVXL]+\b")
+
+_COLON, _STOP, _N_KINDS = 0, 1, 5  # the kernel always writes five columns
+_MARK_KINDS = np.zeros(1 << 16, np.uint8)
+_MARK_KINDS[list(map(ord, ":："))] = 1 << _COLON
+_MARK_KINDS[list(map(ord, ".!?…。！？।؟"))] = 1 << _STOP
+
+
+def awkward_gaps(reading: Reading, probabilities: NDArray[np.float64]) -> list[int]:
+    """Return the gaps that follow a colon or a plain-text heading, or lie in a web address."""
+    found = []
+    if "\n" in reading.text or "\r" in reading.text:
+        at_paragraph = reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP
+        if at_paragraph.any():
+            found += _after_lead_ins(reading, probabilities, at_paragraph)
+            found += _in_numbered_headings(reading, np.flatnonzero(at_paragraph))
+    if "/" in reading.text:
+        for address in ADDRESS.finditer(reading.text):
+            found += range(*reading.offsets.searchsorted(address.span()))
+    # A title above the first heading would be a segment of a few words.
+    return [gap for gap in found if gap == 0 or not reading.headings[gap]]
+
+
+def _after_lead_ins(reading: Reading, probabilities: NDArray[np.float64], at_paragraph: NDArray[np.bool_]) -> list[int]:
+    marks = np.zeros((len(reading.gaps), _N_KINDS), np.float32)
+    units.find_marks(reading.text, reading.spans[:, 1][reading.gaps - 1], reading.offsets, _MARK_KINDS, marks)
+    # A short line of its own may as well be a signature. It is a heading if a cut is likelier before it than after.
+    heading = np.diff(reading._edges[:-1]) <= LONGEST_HEADING
+    heading[0] &= len(heading) > 1
+    heading[1:] &= at_paragraph[:-1] & (probabilities[:-1] > probabilities[1:])
+    return np.flatnonzero(at_paragraph & (marks[:, _STOP] == 0) & (heading | (marks[:, _COLON] > 0))).tolist()
+
+
+def _in_numbered_headings(reading: Reading, paragraphs: NDArray[np.intp]) -> list[int]:
+    found: list[int] = []
+    for index in np.flatnonzero(np.diff(reading.gaps[paragraphs]) <= LONGEST_HEADING).tolist():
+        before, after = paragraphs[index : index + 2].tolist()
+        start, end = reading.offsets[before], reading.offsets[after]
+        if _NUMBERED.match(reading.text, start) and not _NUMBERED.match(reading.text, end):
+            found += range(before + 1, after + 1)
+    return found
