@@ -28,6 +28,17 @@ _HEADER = "header.json"
 _ARRAY = "$array"
 
 
+def check_destination(path: PathLike, name: str) -> None:
+    """Fail before the work, if the argument ``name`` cannot be a file to write."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"{name} must be the name of a file, not {path!r:.80}.")
+    target = Path(path).resolve()
+    if target.is_dir():
+        raise IsADirectoryError(f"{path} is a folder; {name} must name the file to write.")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"{path} cannot be written, since its folder does not exist.")
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
     """Open a file that replaces ``path`` only once it is whole and on the disk."""

@@ -32,6 +32,13 @@ class Estimator:
         )
         return f"{type(self).__name__}({', '.join(changed)})"
 
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        return Tags(
+            estimator_type=None, target_tags=TargetTags(required=False), input_tags=InputTags(two_d_array=False)
+        )
+
     def _require_fit(self, attribute: str) -> None:
         if attribute not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")

@@ -26,6 +26,7 @@ class Batch:
         sources: Sequence[str],
         *,
         output: str | None = None,
+        checkpoint: str | None = None,
         input_format: str | None = None,
         encoding: str | None = None,
         text_column: str | None = None,
@@ -35,7 +36,7 @@ class Batch:
         if "-" in self._sources and (sys.stdin is None or (not sources and sys.stdin.isatty())):
             raise click.UsageError("Give a file or a folder, or pipe text in.")
         # Last time's result may lie in a folder that is being read.
-        self._output = Path(output).resolve() if output and Path(output).exists() else None
+        self._own = {Path(name).resolve() for name in (output, checkpoint) if name and Path(name).exists()}
         self._format, self.encoding, self._columns = input_format, encoding, (text_column, id_column)
         self.n_documents = self.n_failures = 0
 
@@ -46,7 +47,7 @@ class Batch:
         for file in find_files(sys.stdin.buffer if source == "-" else source for source in self._sources):
             if isinstance(file, OSError):
                 self.fail(file)
-            elif not (self._output and isinstance(file, str | os.PathLike) and Path(file).resolve() == self._output):
+            elif not (self._own and isinstance(file, str | os.PathLike) and Path(file).resolve() in self._own):
                 yield file
 
     def documents(self) -> Iterator["Document"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -59,7 +60,11 @@ def train(
       fhmm train posts.csv.gz --text-column body --topics 100 -o posts.fhmm
       fhmm train --gold meetings.jsonl -o meetings.fhmm
     """
-    batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
+    init = given["init"] or "gap"
+    progress = checkpoint if checkpoint is None or init == "random" else f"{checkpoint}.{init}"
+    if progress is not None and Path(progress).resolve() == Path(path).resolve():
+        raise click.UsageError("The model would overwrite the checkpoint: give -o and --checkpoint different names.")
+    batch = Batch(sources, output=path, checkpoint=progress, **{name: given.pop(name) for name in options.READING})
     if not gold and (paragraphs or given["features"] is not None):
         raise click.UsageError("--paragraphs and --features are for learning from true boundaries, with --gold.")
     output.check_writable(path, sources)

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._archive import PathLike, atomic_write
+from fhmm._archive import PathLike, atomic_write, check_destination
 from fhmm._corpus.batches import Batch
 from fhmm._corpus.vocabulary import UNKNOWN_ID, Vocabulary
 from fhmm._errors import FormatError
@@ -66,11 +66,8 @@ def write(
     path: PathLike, batches: Iterable[Batch], finish: Callable[[], tuple[Vocabulary, NDArray[np.int32] | None]]
 ) -> tuple[Batch, Vocabulary, Place]:
     """Write the batches atomically, renumbered as ``finish`` says once they have all been read, and map the file."""
+    check_destination(path, "path")
     target = Path(path).resolve()
-    if target.is_dir():
-        raise IsADirectoryError(f"{path} is a folder; path must name the corpus file to write.")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"{path} cannot be written, since its folder does not exist.")
 
     def scratch() -> IO[bytes]:
         # Beside the target, since the system's temporary folder may be held in memory.

@@ -1,6 +1,6 @@
 """The terms that a model knows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -63,8 +63,11 @@ class Vocabulary:
         lemmas: bool = False,
         tokenizer: Tokenizer | None = None,
     ) -> None:
-        if isinstance(terms, str | dict | set | frozenset):
-            raise TypeError(f"terms must be a list of words in the order of their ids, not a {type(terms).__name__}.")
+        if isinstance(terms, str | Mapping | Set) or not isinstance(terms, Iterable):
+            raise TypeError(
+                f"terms must be a list of words in the order of their ids, not a {type(terms).__name__}. "
+                "For a mapping from words to ids, pass sorted(mapping, key=mapping.get)."
+            )
         words = list(terms)
         if not all(isinstance(word, str) for word in words):
             raise TypeError("Every term must be a str.")

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fhmm._archive import PathLike, State
+from fhmm._archive import PathLike, State, check_destination
 from fhmm._checks import one_of, real_number, whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
@@ -155,6 +155,8 @@ class ForgetfulHMM(Inference):
         """
         settings = self._settings()
         max_iter, tol = whole_number("max_iter", self.max_iter, minimum=0), real_number("tol", self.tol, minimum=0)
+        if checkpoint is not None:
+            check_destination(checkpoint, "checkpoint")
         parameters = self._start(corpus, settings, checkpoint, client)
         objectives: list[float] = []
         if max_iter:
@@ -198,6 +200,10 @@ class ForgetfulHMM(Inference):
     def fit_transform(self, corpus: Corpus, y: None = None, **options: Any) -> Floats:
         """Fit with the options of :meth:`fit`, and return each document's mixture of topics."""
         return self.fit(corpus, **options).transform(corpus)
+
+    def __sklearn_clone__(self) -> Self:
+        """Share a fitted ``init``, which ``fit`` only reads. scikit-learn's own way would take its topics away."""
+        return type(self)(**self.get_params())
 
     def _settings(self) -> Settings:
         thread_count(self.n_jobs)

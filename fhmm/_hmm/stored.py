@@ -19,7 +19,12 @@ def given_parameters(
     """Check and copy a caller's parameters. No value is changed."""
     table = np.asarray(emission)
     if table.ndim != 2 or not table.size:
-        raise ValueError(f"emission must be a dense array of shape (n_topics, n_words), not {table.shape}.")
+        found = table.shape if table.ndim else f"a {type(emission).__name__}"
+        raise ValueError(f"emission must be a dense array of shape (n_topics, n_words), not {found}.")
+    if np.shape(entry_prob) == table.shape[1:] != table.shape[:1]:
+        raise ValueError(f"emission has shape {table.shape}, but needs a row for each topic. Transpose it.")
+    if table.dtype.kind in "iuf" and table.min() >= 0 and 1 < table.max() < np.inf:
+        raise ValueError("emission must hold probabilities, not counts or weights. Divide each row by its sum.")
     n_topics, n_words = table.shape
     check_table_size(n_topics, n_words)
     distributions("emission", table, table.shape)

@@ -48,6 +48,7 @@ class Checkpoint:
         data: Iterable[NDArray[Any]],
         check: Callable[[Any], object],
     ) -> None:
+        _archive.check_destination(path, "checkpoint")
         self._path, self._check = path, check
         self._settings = json.loads(json.dumps({"model": model, **settings}, default=np.generic.item))
         self._data = fingerprint(data)

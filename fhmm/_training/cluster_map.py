@@ -27,7 +27,7 @@ def check_client(client: Any) -> None:
     if not all(hasattr(client, name) for name in ("scatter", "submit", "nthreads")) or client.asynchronous:
         raise TypeError(
             f"client must be a synchronous dask.distributed.Client, not {client!r}. "
-            "Install it with: pip install 'fhmm[dask]'"
+            "Pass Client(address), which needs the dask extra."
         )
 
 

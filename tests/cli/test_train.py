@@ -60,3 +60,17 @@ def test_nothing_to_learn_from_writes_no_model(cli, inputs):
 
 def test_the_bundled_topics_are_listed(cli):
     assert [record["words"] for record in cli("topics -f json").records] == fhmm.load().top_words()
+
+
+@pytest.mark.parametrize("init", ["gap", "nmf", "random"])
+def test_a_checkpoint_among_the_documents_is_not_read_as_one(cli, init):
+    command = f"train . -o own.fhmm --method topic --topics 2 --init {init} --checkpoint progress"
+    assert cli(command).status == 0
+    first = Path("own.fhmm").read_bytes()
+    assert cli(command).status == 0
+    assert Path("own.fhmm").read_bytes() == first
+
+
+@pytest.mark.usefixtures("no_training")
+def test_the_model_may_not_overwrite_its_checkpoint(cli):
+    assert cli("train . -o own.fhmm --init random --checkpoint ./own.fhmm").status == 2
