@@ -12,6 +12,7 @@ from fhmm._segmenter.clues import shared_clues
 from fhmm._segmenter.maxent import NETWORK, MaxEnt
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.passages import corpus_of, passages
+from fhmm._text.analyzer import Analyzer
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._cues import Cues
 from fhmm.evidence._synonyms import Synonyms
@@ -20,6 +21,7 @@ from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
 from fhmm.evidence._word_frequency import DEFAULT_WINDOW
 
 Labelled = list[tuple[Document, list[int]]]
+_NEEDS_LABELS = "Weighing your own choice of features needs true boundaries: pass boundaries=, or --gold."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +46,10 @@ def fit(
 ) -> Model:
     """Return a model of the texts. ``training`` goes to the topic model's ``fit``."""
     if recipe.needs_labels and boundaries is None:
-        raise ValueError("Weighing your own choice of features needs true boundaries: pass boundaries=, or --gold.")
+        raise ValueError(_NEEDS_LABELS)
+    # Read first, so that a wrong folder is not found only after the training.
+    analyzer = Analyzer(recipe.language, lemmas=recipe.lemmas)
+    synonyms = None if recipe.wordnet is None else Synonyms.from_wordnet(recipe.wordnet, analyzer)
     labelled: Labelled = []
 
     def all_passages() -> Iterator[str]:
@@ -54,6 +59,9 @@ def fit(
             yield from passages(document.text, offsets or ())
 
     with corpus_of(all_passages(), recipe.language, recipe.lemmas) as corpus:
+        labels.warn_if_misplaced(labelled)
+        if recipe.needs_labels and not labelled:
+            raise ValueError(_NEEDS_LABELS)
         hmm = ForgetfulHMM(
             n_components=recipe.n_topics,
             init=recipe.init,
@@ -70,7 +78,7 @@ def fit(
         general = storage.bundled()
         lexicon = word_statistics.adapted_lexicon(general.lexicon, corpus)
     model = Model(topics, lexicon, word_frequency, general.wording)
-    return replace(model, maxent=_fit_maxent(recipe, model, general, labelled))
+    return replace(model, maxent=_fit_maxent(recipe, model, general, labelled, synonyms))
 
 
 def _mean_segment(labelled: Labelled) -> int:
@@ -79,13 +87,13 @@ def _mean_segment(labelled: Labelled) -> int:
     return max(1, round(n_words / n_segments)) if labelled else DEFAULT_WINDOW
 
 
-def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled) -> MaxEnt:
+def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled, synonyms: Synonyms | None) -> MaxEnt:
     assert general.maxent is not None
     available = {clue.name: clue for clue in general.maxent.clues} | shared_clues(model)
-    if recipe.wordnet is not None:
-        available[Synonyms.name] = Synonyms.from_wordnet(recipe.wordnet, model.vocabulary._analyzer)
+    if synonyms is not None:
+        available[Synonyms.name] = synonyms
     under_network = tuple(available[clue.name] for clue in general.maxent.clues) if NETWORK in recipe.features else ()
-    if not labelled and not recipe.needs_labels:
+    if not labelled:
         return replace(general.maxent, clues=under_network)
 
     examples = [

@@ -1,8 +1,10 @@
 """True boundaries, as a user gives them and as the maximum-entropy model needs them."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from numbers import Integral
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,21 @@ from fhmm.evidence._stretches import stretches
 
 Boundaries = Iterable[Iterable[int] | None]
 _MISSING = object()
+_ONE_FOR_EACH = "boundaries needs one entry for each text: a list of offsets, or None for no labels."
+
+
+def as_documents(texts: Iterable[object]) -> Iterator[Document]:
+    """Yield each text as a Document, and name the first one that is no text."""
+    for number, text in enumerate(texts):
+        if not isinstance(text, str | Document):
+            hints = {
+                PathLike | bytes: " To read files, use fhmm.read_corpus.",
+                list | tuple: " For sentences use Document.from_sentences.",
+                float | None: " Leave out the missing values.",
+            }
+            hint = "".join(hint for kind, hint in hints.items() if isinstance(text, kind))
+            raise TypeError(f"Text {number} must be a str or a Document, not {type(text).__name__}.{hint}")
+        yield as_document(text)
 
 
 def paired(
@@ -21,21 +38,36 @@ def paired(
 ) -> Iterator[tuple[Document, list[int] | None]]:
     """Yield each text with its checked boundaries, or with None if it has no labels."""
     if boundaries is None:
-        yield from ((as_document(text), None) for text in texts)
+        yield from ((document, None) for document in as_documents(texts))
         return
-    for number, (text, offsets) in enumerate(zip_longest(texts, boundaries, fillvalue=_MISSING)):
-        if text is _MISSING or offsets is _MISSING:
-            raise ValueError("boundaries needs one entry for each text: a list of offsets, or None for no labels.")
-        document = as_document(text)
+    if not isinstance(boundaries, Iterable) or isinstance(boundaries, Mapping):
+        raise TypeError(_ONE_FOR_EACH)
+    for number, (document, offsets) in enumerate(zip_longest(as_documents(texts), boundaries, fillvalue=_MISSING)):
+        if not isinstance(document, Document) or offsets is _MISSING:
+            raise ValueError(_ONE_FOR_EACH)
         if offsets is None:
             yield document, None
             continue
         found: list[Any] = list(offsets) if isinstance(offsets, Iterable) else [None]
-        if not all(isinstance(offset, Integral) and 0 <= int(offset) <= len(document.text) for offset in found):
+        are_whole = all(isinstance(offset, Integral) and not isinstance(offset, bool) for offset in found)
+        if not (are_whole and all(0 <= int(offset) <= len(document.text) for offset in found)):
             raise ValueError(
                 f"The boundaries of text {number} must be a list of character offsets from 0 to {len(document.text)}."
             )
         yield document, sorted({int(offset) for offset in found} - {0, len(document.text)})
+
+
+def warn_if_misplaced(labelled: list[tuple[Document, list[int]]]) -> None:
+    """Sentence numbers, segment lengths and 0/1 marks all pass for offsets, but most of them fall inside words."""
+    around = [document.text[offset - 1 : offset + 1] for document, offsets in labelled for offset in offsets]
+    # Only cased letters count: in a script without spaces, a segment may start between any two letters.
+    n_inside = sum(before.lower() != before.upper() and after.islower() for before, after in map(tuple, around))
+    if 3 * n_inside > len(around):
+        warnings.warn(
+            f"{n_inside:,} of the {len(around):,} boundaries fall inside a word. Give the character offsets at which "
+            "segments start, not sentence numbers, lengths or marks.",
+            stacklevel=4,
+        )
 
 
 def examples(reading: Reading, boundaries: list[int]) -> Iterator[Example]:

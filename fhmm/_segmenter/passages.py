@@ -40,7 +40,7 @@ def corpus_of(texts: Iterator[str], language: str, lemmas: bool) -> Iterator[Cor
     if not first:
         raise ValueError("There are no texts to learn from.")
     with TemporaryDirectory(prefix="fhmm-", ignore_cleanup_errors=True) as folder:
-        yield Corpus.from_texts(
+        corpus = Corpus.from_texts(
             chain(first, texts),
             language=language,
             lemmas=lemmas,
@@ -48,6 +48,9 @@ def corpus_of(texts: Iterator[str], language: str, lemmas: bool) -> Iterator[Cor
             max_terms=MAX_TERMS,
             path=Path(folder, "corpus") if size > _IN_MEMORY_CHARACTERS else None,
         )
+        if len(first) >= _MANY_PASSAGES and not len(corpus.vocabulary):
+            raise ValueError("There is nothing to fit on: no content word occurs in two of the texts. Give more text.")
+        yield corpus
 
 
 def pieces(corpus: Corpus) -> Iterator[Corpus]:

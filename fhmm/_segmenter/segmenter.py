@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from numbers import Integral
 from typing import Any, Self, Unpack
 
-from fhmm._archive import PathLike
+from fhmm._archive import PathLike, check_destination
 from fhmm._checks import one_of, whole_number
+from fhmm._corpus.corpus import Corpus
+from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document, as_document, check_many
 from fhmm._errors import NotFittedError
 from fhmm._estimator import Estimator
@@ -15,7 +18,7 @@ from fhmm._segmentation import Segment, Segmentation
 from fhmm._segmenter import feed, pipeline, storage
 from fhmm._segmenter.clues import check_features
 from fhmm._segmenter.fit import Recipe, fit
-from fhmm._segmenter.labels import Boundaries
+from fhmm._segmenter.labels import Boundaries, as_documents
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Given, Options
 from fhmm._segmenter.word_statistics import own_lexicon
@@ -24,8 +27,9 @@ from fhmm.evidence._base import Evidence
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 
-# The settings that a model file keeps. The others mattered only to training, or belong to one machine.
+# The settings that a model file keeps. Files may also have those of REFIT, which matter only to another fit.
 SAVED = ("method", "n_topics", "language", "init", "rule", "lemmas", "window", "threshold")
+REFIT = ("features", "random_state")
 
 
 class Segmenter(Estimator):
@@ -106,6 +110,11 @@ class Segmenter(Estimator):
         frozen = ForgetfulHMM._from_state(hmm._state(vocabulary=False), hmm.vocabulary_)
         if frozen.vocabulary_ is None:
             raise ValueError("To read text the HMM needs a vocabulary: pass one to ForgetfulHMM.from_parameters.")
+        if frozen.vocabulary_ == Vocabulary._numbered(len(frozen.vocabulary_)):
+            raise ValueError(
+                "The HMM knows its words only by number, so it cannot read text. "
+                "Fit it on Corpus.from_token_ids(ids, vocabulary=fhmm.Vocabulary(words))."
+            )
         model = Model(Topics(frozen), own_lexicon(frozen.vocabulary_), WordFrequency())
         segmenter = cls("topic", n_topics=len(frozen.entry_prob_), language=model.language, rule=rule)
         segmenter._options({})
@@ -133,10 +142,16 @@ class Segmenter(Estimator):
         client : dask.distributed.Client, optional
             Train the topic model on this cluster.
         """
+        if isinstance(texts, Corpus):
+            raise TypeError("A Corpus holds no texts. Pass those, or fit a ForgetfulHMM and use Segmenter.from_hmm.")
         check_many("texts", texts)
         options = self._options({})
         thread_count(self.n_jobs)
         check_table_size(whole_number("n_topics", self.n_topics), 1)
+        if checkpoint is not None:
+            check_destination(checkpoint, "checkpoint")
+        if isinstance(self.features, Iterator):  # a second fit would find it used up
+            self.features = list(self.features)
         if options.method != "maxent" and (self.features is not None or self.wordnet is not None):
             raise ValueError(f"features and wordnet belong to method='maxent', not {self.method!r}.")
         recipe = Recipe(
@@ -221,7 +236,7 @@ class Segmenter(Estimator):
         check_many("texts", texts)
         checked = self._options(options)
         n_threads = thread_count(self.n_jobs if n_jobs is None else n_jobs)
-        model, documents = self._ready(checked), map(as_document, texts)
+        model, documents = self._ready(checked), as_documents(texts)
         if client is not None:
             return pipeline.run_on_cluster(model, documents, checked, client)
         return map_in_order(partial(pipeline.run, model, options=checked), documents, n_threads)
@@ -271,7 +286,19 @@ class Segmenter(Estimator):
     def save(self, path: PathLike) -> None:
         """Write a file that ``fhmm.load`` opens, in this and all later versions. A failure leaves ``path`` as is."""
         self._options({})
-        storage.save(path, self._current(), {name: getattr(self, name) for name in SAVED})
+        whole_number("n_topics", self.n_topics)
+        if self.window is not None:
+            whole_number("window", self.window)
+        model, settings = self._current(), {name: getattr(self, name) for name in SAVED}
+        if self.features is not None and all(isinstance(name, str) for name in check_features(self.features)):
+            settings["features"] = list(self.features)
+        if isinstance(self.random_state, Integral) and self.random_state != 0:
+            settings["random_state"] = self.random_state
+        storage.save(path, model, settings)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        """Whether it can segment, which it can with the bundled model too."""
+        return self._model is not None or self.features is None
 
     def _current(self) -> Model:
         if self._model is None and self.features is not None:

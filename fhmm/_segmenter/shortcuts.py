@@ -9,7 +9,7 @@ from fhmm._document import Document
 from fhmm._segmentation import Segmentation
 from fhmm._segmenter import storage
 from fhmm._segmenter.options import Given
-from fhmm._segmenter.segmenter import SAVED, Segmenter
+from fhmm._segmenter.segmenter import REFIT, SAVED, Segmenter
 from fhmm.evidence._base import Evidence
 
 
@@ -31,6 +31,9 @@ def segment_many(
 def load(path: PathLike | None = None, *, evidence: Iterable[type[Evidence]] = ()) -> Segmenter:
     """Open a saved :class:`Segmenter` or, with no path, the bundled one. Opening a file never runs code from it.
 
+    Another ``fit`` starts afresh with the saved settings. Set ``wordnet`` again for it, and ``features`` unless they
+    were all names.
+
     Parameters
     ----------
     path : path, optional
@@ -45,12 +48,13 @@ def load(path: PathLike | None = None, *, evidence: Iterable[type[Evidence]] = (
     """
     if path is None:
         return Segmenter(n_topics=len(storage.bundled().topics.hmm.entry_prob_))
-    classes = list(evidence)
-    if not all(isinstance(clue, type) and issubclass(clue, Evidence) for clue in classes):
-        raise TypeError(f"evidence must be a list of subclasses of Evidence, not {classes!r:.80}.")
+    classes = list(evidence) if isinstance(evidence, Iterable) else None
+    if classes is None or not all(isinstance(clue, type) and issubclass(clue, Evidence) for clue in classes):
+        raise TypeError(f"evidence must be a list of subclasses of Evidence, not {evidence!r:.80}.")
     own_classes = {clue.name: clue for clue in classes}
     with _archive.opened(path, storage.KIND, storage.VERSION) as state:
-        segmenter = Segmenter(**{name: state["settings"][name] for name in SAVED})
+        settings = state["settings"]
+        segmenter = Segmenter(**{name: settings[name] for name in (*SAVED, *(settings.keys() & REFIT))})
         segmenter._options({})
         segmenter._model = storage.from_state(state, path, own_classes)
     return segmenter

@@ -1,6 +1,6 @@
 """From segment lengths to the positions of boundaries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +26,10 @@ def boundary_positions(reference: Iterable[int], hypothesis: Iterable[int]) -> t
 
 
 def _ends(name: str, lengths: Iterable[int]) -> Positions:
-    if isinstance(lengths, str | bytes) or not isinstance(lengths, Iterable):
+    given = lengths.tolist() if isinstance(lengths, np.ndarray) else lengths
+    if isinstance(given, str | bytes | Set | Mapping) or not isinstance(given, Iterable):
         raise ValueError(f"{name} must be the lengths of the segments, such as [5, 7, 4], not {lengths!r:.60}.")
-    values = lengths.tolist() if isinstance(lengths, np.ndarray) else list(lengths)
+    values = list(given)
     if not values:
         raise ValueError(f"{name} has no segment. A text with no boundary is one segment, such as [16].")
     if set(map(type, values)) != {int} or min(values) < 1:
