@@ -54,13 +54,16 @@ def keywords(
     terms = _without_marks(reading)
     best, seen_inside = rank(reading, terms, starts, rarity, 3 * n_keywords)
     found = []
+    headed: set[int] = set()
     has_lines = "\n" in reading.text or "\r" in reading.text
     for first, end, words, forms in zip(
         firsts, [*firsts[1:], n_words], best.tolist(), reading.forms[best].tolist(), strict=False
     ):
         heading = _heading_words(reading, first, end) if has_lines else []
         if heading:
-            words = _heading_first(reading, terms, heading, words)
+            # A word of every heading, as in "Release notes for ...", tells no two segments apart.
+            words = _heading_first(reading, terms, [word for word in heading if terms[word] not in headed], words)
+            headed.update(terms[heading].tolist())
             forms = reading.forms[words].tolist()
         chosen: dict[str, str] = {}
         for word, form in zip(words, forms, strict=True):

@@ -131,3 +131,8 @@ def test_the_words_of_a_heading_come_first(heading):
 def test_a_short_sentence_is_no_heading():
     [found] = keywords_of("Buy bread.\n\nThe oven heats the flour. The oven dries the flour.")
     assert found[:2] == ("oven", "flour")
+
+
+def test_a_heading_that_recurs_leads_only_once():
+    found = keywords_of("Release notes\n\nThe oven, the oven.\n\n", "Release notes\n\nThe lens, the lens.")
+    assert [words[0] for words in found] == ["release", "lens"]
