@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import PathLike
+from fhmm._arrays import Floats
 from fhmm._checks import real_number, whole_number
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._estimator import Estimator
-from fhmm._factor.counts import Counts, Floats
+from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents, documents_of
 from fhmm._training.checkpoint import Checkpoint
 from fhmm._training.limits import check_table_size

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fhmm._factor.counts import Counts, Floats
+from fhmm._arrays import Floats
+from fhmm._factor.counts import Counts
 from fhmm._kernels import gap as kernel
 
 

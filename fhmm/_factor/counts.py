@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._arrays import Doubles, Floats
 from fhmm._training.threads import check_interrupt
-
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
 
 # Multiply-adds in one call of a kernel: a few hundredths of a second, after which Ctrl-C is heard.
 WORK_PER_CALL = 1 << 28

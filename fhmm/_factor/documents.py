@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._arrays import Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
-from fhmm._factor.counts import Counts, Floats
+from fhmm._factor.counts import Counts
 from fhmm._factor.matrix import checked_matrix
 from fhmm._kernels import tally
 from fhmm._training.shards import cut

@@ -7,11 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._archive import PathLike
+from fhmm._archive import PathLike, State, stored_array
+from fhmm._arrays import Doubles, Floats, distributions
 from fhmm._checks import real_number
+from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._factor import completion, gap_steps
 from fhmm._factor.base import FactorModel, topic_major
-from fhmm._factor.counts import Counts, Doubles, Floats
+from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents
 from fhmm._factor.gap_steps import Parameters
 from fhmm._factor.start import seeded_topics
@@ -206,6 +208,25 @@ class GaP(FactorModel):
         """Return the emissions (n_topics, n_words), each topic's share of the words, and its passage length."""
         self._require_fit("components_")
         return self.components_, self._shares(), self.scale_
+
+    def _state(self) -> State:
+        """Only what ``transform`` needs. The caller stores the vocabulary."""
+        topics = {"components": self.components_.astype(np.float32), "total_length": self.total_length_}
+        return topics | {"shape": self.shape_, "scale": self.scale_}
+
+    @classmethod
+    def _from_state(cls, state: State, vocabulary: Vocabulary) -> Self:
+        components = stored_array(state, "components", np.float32, (None, len(vocabulary)))
+        if not components.size:
+            raise ValueError("the topic model has no topics or no words")
+        distributions("components", components, components.shape)
+        model = cls(len(components), prior=state["shape"] is not None)
+        vars(model).update(components_=components, vocabulary_=vocabulary, shape_=None, scale_=None, _n_remembered=1.0)
+        for name in ("total_length", "shape", "scale") if model.prior else ("total_length",):
+            values = vars(model)[f"{name}_"] = stored_array(state, name, np.float64, (len(components),))
+            if values.min() < (0 if name == "total_length" else 1e-30) or values.max() > 1e30:
+                raise ValueError(f"the topics' {name} is impossible")
+        return model
 
     def _shares(self) -> Doubles:
         lengths = np.maximum(self.total_length_, 1e-30)

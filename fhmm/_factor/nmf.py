@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fhmm._archive import PathLike
+from fhmm._arrays import Doubles, Floats
 from fhmm._checks import one_of
 from fhmm._factor import nmf_steps
 from fhmm._factor.base import FactorModel, topic_major
-from fhmm._factor.counts import Doubles, Floats
 from fhmm._factor.documents import Documents, Parts
 from fhmm._factor.matrix import check_values
 from fhmm._factor.start import seeded_topics

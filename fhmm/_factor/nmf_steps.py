@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from fhmm._factor.counts import Counts, Doubles, Floats
+from fhmm._arrays import Doubles, Floats
+from fhmm._factor.counts import Counts
 from fhmm._kernels import nmf as kernel
 from fhmm._training.shards import Shards
 from fhmm._training.tables import statistics_table, zero_rows

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fhmm._factor.counts import Floats
+from fhmm._arrays import Floats
 from fhmm._factor.documents import Documents
 from fhmm._training.tables import zero_rows
 

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from fhmm._factor.counts import Counts, Doubles
+from fhmm._arrays import Doubles
+from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents, Parts
 from fhmm._training.threads import Threads
 

@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._arrays import Doubles, Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
-from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Doubles, Floats, Parameters, over_words, prepare
+from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Parameters, over_words, prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
 from fhmm._hmm.smoothing import smooth, unscaled

@@ -8,12 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from fhmm._arrays import Doubles, Floats
 from fhmm._kernels import chain_tables
 from fhmm._training.tables import aligned
 from fhmm._training.threads import Threads
 
-Floats = NDArray[np.float32]
-Doubles = NDArray[np.float64]
 Result = TypeVar("Result")
 
 # Word, sentence and paragraph gaps are 0, 1 and 2. The chain always forgets at the fourth kind.

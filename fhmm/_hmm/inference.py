@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fhmm._arrays import Doubles, Floats, probabilities
 from fhmm._checks import whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._errors import LimitError
 from fhmm._estimator import Estimator
-from fhmm._hmm.chain import Chain, Doubles, Floats, Parameters, Result, prepare
+from fhmm._hmm.chain import Chain, Parameters, Result, prepare
 from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
-from fhmm._hmm.run import Run, make_run, probabilities
+from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.sampling import MAX_SAMPLED_WORDS, draw
 from fhmm._hmm.smoothing import empty_posteriors, log_likelihood, smooth, summarise
 from fhmm._training.seeds import generator

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Doubles
+from fhmm._arrays import Doubles
+from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain_logs as kernels

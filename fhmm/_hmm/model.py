@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fhmm._archive import PathLike, State, check_destination
+from fhmm._arrays import Floats
 from fhmm._checks import one_of, real_number, whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._hmm import start
 from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step, training_shards
-from fhmm._hmm.chain import Floats, Parameters
+from fhmm._hmm.chain import Parameters
 from fhmm._hmm.inference import Inference, require_corpus
 from fhmm._hmm.online import Memory, memory_of, online_step
 from fhmm._hmm.settings import Settings, checked_settings

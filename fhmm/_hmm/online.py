@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from fhmm._arrays import Doubles
 from fhmm._corpus.corpus import Corpus
 from fhmm._hmm.baum_welch import Rules, credit_topics, expected_counts, with_moves, with_topics
-from fhmm._hmm.chain import Doubles, Parameters, prepare
+from fhmm._hmm.chain import Parameters, prepare
 from fhmm._training.shards import Shards
 
 # After n batches, the next has a weight of about n ** -_FADING. Between 0.5 and 1, the steps converge.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._hmm.chain import Doubles, Floats
+from fhmm._arrays import Doubles, Floats
 
 
 @dataclass(frozen=True, eq=False)

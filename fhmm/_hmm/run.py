@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Floats
+from fhmm._arrays import Floats, probabilities
+from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain
 from fhmm._kernels import chain as kernels
 
 
@@ -61,13 +62,3 @@ def make_run(
     exits[:-1] = probabilities("exit_prob", exit_prob, (len(words),))
     exits[kinds == DOCUMENT_GAP] = 1
     return Run(words, kinds, exits)
-
-
-def probabilities(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
-    """Return ``values`` as an array, if it has this shape and lies between 0 and 1."""
-    array = np.asarray(values)
-    if array.shape != shape:
-        raise ValueError(f"{name} must have shape {shape}, not {array.shape}.")
-    if array.dtype.kind not in "biuf" or not (array.min(initial=0) >= 0 and array.max(initial=0) <= 1):
-        raise ValueError(f"{name} must hold probabilities: numbers from 0 to 1, and no NaN.")
-    return array

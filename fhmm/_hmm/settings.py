@@ -5,16 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from fhmm._checks import one_of, real_number
 from fhmm._hmm.baum_welch import LEARNABLE, Rules
 from fhmm._hmm.chain import N_GAP_KINDS
-from fhmm._hmm.run import probabilities
 
 # Canny and Rattenbury double the exit probabilities between sentences, and quadruple them between paragraphs.
 PAPER_GAP_FACTORS = (1.0, 2.0, 4.0)
-_SUM_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -50,13 +47,3 @@ def _gap_factors(given: Any) -> tuple[float, ...] | None:
             f"gap_factors must be 'learned' or three numbers, for word, sentence and paragraph gaps, not {given!r}."
         )
     return tuple(real_number("Each of gap_factors", factor, minimum=0) for factor in factors)
-
-
-def distributions(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
-    """Return ``values`` as an array, if it has this shape and each row is a distribution."""
-    array = probabilities(name, values, shape)
-    sums = np.atleast_1d(array.sum(axis=-1, dtype=float))
-    if abs(worst := sums[np.argmax(abs(sums - 1))] - 1) > _SUM_TOLERANCE:
-        subject = f"Each row of {name}" if array.ndim > 1 else name
-        raise ValueError(f"{subject} must sum to 1, not {worst + 1:g}. Divide it by its sum.")
-    return array

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._hmm.chain import DOCUMENT_GAP, Chain, Floats
+from fhmm._arrays import Floats
+from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.log_space import smooth_exactly
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run

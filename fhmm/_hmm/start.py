@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import PathLike
+from fhmm._arrays import Doubles, Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._hmm.baum_welch import EMISSION_FLOOR, MOVE_FLOOR, scaled_exits
-from fhmm._hmm.chain import Doubles, Floats, Parameters
+from fhmm._hmm.chain import Parameters
 from fhmm._hmm.settings import Settings
 
 # In words. The paper suggests 10 to 100 where the topic model gives no length.

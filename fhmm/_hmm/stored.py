@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fhmm._archive import State, stored_array
+from fhmm._arrays import distributions, probabilities
 from fhmm._hmm.baum_welch import scaled_exits
 from fhmm._hmm.chain import N_GAP_KINDS, Parameters
-from fhmm._hmm.run import probabilities
-from fhmm._hmm.settings import Settings, checked_settings, distributions
+from fhmm._hmm.settings import Settings, checked_settings
 from fhmm._training.limits import check_table_size
 
 

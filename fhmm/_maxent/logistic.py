@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from fhmm._arrays import Doubles
 from fhmm._checks import real_number, whole_number
 
-Doubles = NDArray[np.float64]
 # Scores (n_samples, n_outputs) -> each sample's loss, and the loss's slope in each score.
 Loss = Callable[[Doubles], tuple[Doubles, Doubles]]
 

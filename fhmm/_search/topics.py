@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array
+from fhmm._arrays import Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._factor.gap import GaP
 from fhmm._hmm.model import ForgetfulHMM
-from fhmm._hmm.settings import distributions
 from fhmm._text.analyzer import Analyzer
 from fhmm._training.seeds import generator
 
-Floats = NDArray[np.float32]
 Model = GaP | ForgetfulHMM
 
 
@@ -114,26 +113,10 @@ def _mixtures(models: tuple[Model, ...], corpus: Corpus) -> Floats:
 def _model_state(model: Model) -> State:
     if isinstance(model, ForgetfulHMM):
         return {"hmm": model._state(vocabulary=False)}
-    state = {"components": model.components_.astype(np.float32), "total_length": model.total_length_}
-    return {"gap": state | {"shape": model.shape_, "scale": model.scale_}}
+    return {"gap": model._state()}
 
 
 def _model_from_state(state: State, vocabulary: Vocabulary) -> Model:
     if "hmm" in state:
         return ForgetfulHMM._from_state(state["hmm"] | {"vocabulary": None}, vocabulary)
-    return _gap_from_state(state["gap"], vocabulary)
-
-
-def _gap_from_state(state: State, vocabulary: Vocabulary) -> GaP:
-    """Return a GaP that has what ``transform`` needs."""
-    components = stored_array(state, "components", np.float32, (None, len(vocabulary)))
-    if not components.size:
-        raise ValueError("the topic model has no topics or no words")
-    distributions("components", components, components.shape)
-    model = GaP(len(components), prior=state["shape"] is not None)
-    vars(model).update(components_=components, vocabulary_=vocabulary, shape_=None, scale_=None, _n_remembered=1.0)
-    for name in ("total_length", "shape", "scale") if model.prior else ("total_length",):
-        values = vars(model)[f"{name}_"] = stored_array(state, name, np.float64, (len(components),))
-        if values.min() < (0 if name == "total_length" else 1e-30) or values.max() > 1e30:
-            raise ValueError(f"the topics' {name} is impossible")
-    return model
+    return GaP._from_state(state["gap"], vocabulary)
