@@ -115,4 +115,6 @@ def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled
         for clue in chosen
         if clue not in under_network
     ]
+    if not all(isinstance(clue, Evidence) for clue in own):
+        raise TypeError("The fit method of a clue must return the clue that has learned.")
     return maxent.train([*under_network, *own], general.maxent.network if under_network else None, examples)

@@ -1,5 +1,6 @@
 """A model's file, and the one that comes with the package."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
@@ -90,6 +91,8 @@ def _maxent_state(maxent: MaxEnt, model: Model) -> State:
     shared, tagger, clues = shared_clues(model), None, []
     for clue in maxent.clues:
         own = type(clue) is not PLAIN.get(clue.name) and type(clue) is not type(shared.get(clue.name))
+        if own:
+            _require_state(type(clue))
         if isinstance(clue, UsesTagger) and clue._tagger is not None:
             tagger, clue = clue._tagger._state(), clue._with_tagger(None)
         clues.append({"name": clue.name, "own": own, "state": clue.get_state() if own or clue.name in PLAIN else None})
@@ -101,6 +104,13 @@ def _maxent_state(maxent: MaxEnt, model: Model) -> State:
         "network_weight": maxent.network_weight,
         "intercept": maxent.intercept,
     }
+
+
+def _require_state(kind: type[Evidence]) -> None:
+    """Refuse a user's clue that would come back from the file without its arguments, or without what it learned."""
+    own = {name for base in kind.__mro__ if base is not Evidence for name in vars(base)}
+    if ("fit" in own or inspect.signature(kind).parameters) and not own >= {"get_state", "from_state"}:
+        raise TypeError(f"{kind.__name__} learns or takes arguments, so to be saved it needs get_state and from_state.")
 
 
 def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[Evidence]], path: PathLike) -> MaxEnt:

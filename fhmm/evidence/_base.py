@@ -16,7 +16,7 @@ class Evidence(ABC):
     """One kind of clue to topic boundaries: a few numbers at each gap, which the maximum-entropy model weighs.
 
     A subclass sets ``name`` and ``feature_names`` and implements ``features``. One that learns also implements
-    ``fit``, ``get_state`` and ``from_state``.
+    ``fit``. To be saved, one that learns or takes arguments needs ``get_state`` and ``from_state``.
     """
 
     #: Names the clue in ``Segmenter(features=...)``, in its weights and in model files.

@@ -94,3 +94,26 @@ def test_scikit_learn_can_tell_whether_a_segmenter_is_ready(topical):
     validation.check_is_fitted(topical)
     with pytest.raises(validation.NotFittedError):
         validation.check_is_fitted(fhmm.Segmenter(features=["cues"]))
+
+
+class Every(fhmm.evidence.Evidence):
+    name, feature_names = "every", ("place",)
+
+    def __init__(self, step=2):
+        self.step = step
+
+    def features(self, reading):
+        return np.arange(len(reading.gaps))[:, None] % self.step
+
+
+def test_a_clue_that_would_lose_its_arguments_is_not_saved(tmp_path):
+    segmenter = fhmm.Segmenter(n_topics=2, features=[Every(5)]).fit([TEXT], [BOUNDARIES])
+    with pytest.raises(TypeError, match=r"Every .* get_state and from_state"):
+        segmenter.save(tmp_path / "model.fhmm")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_clue_whose_fit_returns_nothing_is_named(monkeypatch):
+    monkeypatch.setattr(Every, "fit", lambda *_: None)
+    with pytest.raises(TypeError, match="must return the clue"):
+        fhmm.Segmenter(n_topics=2, features=[Every()]).fit([TEXT], [BOUNDARIES])
