@@ -26,7 +26,7 @@ test: $(VENV)/.extra-test build
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint fhmm/_kernels
+	$(ON_PATH) cython-lint fhmm/_kernels
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 

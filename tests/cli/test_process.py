@@ -108,7 +108,9 @@ def test_a_closed_pipe_and_ctrl_c_are_quiet(inputs, ending, status):
         else:
             process.send_signal(signal.SIGINT)
             process.stdout.read()
-        assert (process.stderr.read(), process.wait()) == (b"", status)
+        # A slow machine has had time to report its progress.
+        said = [line for line in process.stderr if not line.startswith(b"fhmm: Segmenting documents: ")]
+        assert (said, process.wait()) == ([], status)
 
 
 @pytest.mark.parametrize(("format", "expected"), [("text", b"Caf\xe9 ?"), ("json", "Café 茶".encode())])
