@@ -16,6 +16,7 @@ NETWORK = "bundled"
 # The Gaussian prior's precision, for features scaled to unit variance. Beside the network, which has already weighed
 # most of them, a feature must show more before it moves the result.
 _PENALTY, _PENALTY_BESIDE_NETWORK = 3.0, 30.0
+_LEAST_SCALE = 1.0
 
 
 def gather(clues: Sequence[Evidence], reading: Reading) -> NDArray[np.float32]:
@@ -72,6 +73,9 @@ def train(clues: Sequence[Evidence], network: ContextNetwork | None, examples: S
     verdicts, means = table[:, -1].astype(float), table.mean(0, dtype=float)
     # A rare 0/1 feature stays as it is: scaled to unit variance, it would escape the prior.
     scales = np.where(((table == 0) | (table == 1)).all(0), 0.5, np.maximum(table.std(0, dtype=float), 1e-6))
+    if network is not None:
+        # Some features hardly vary over a few texts, and would get weights that run wild on the next one.
+        scales[: network.n_features] = np.maximum(scales[: network.n_features], _LEAST_SCALE)
     table -= means
     table /= scales
     labels = np.concatenate([labels for _, labels in examples])

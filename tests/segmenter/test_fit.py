@@ -180,3 +180,11 @@ def test_passages_are_short_keep_the_boundaries_and_join_back(phrase, repeats, b
     assert "".join(found) == text
     assert max(map(len, found)) <= 2 * passages.PASSAGE_CHARACTERS
     assert [text[start:end] for start, end in pairwise([0, *boundaries])] == found[: len(boundaries)]
+
+
+def test_a_few_labelled_texts_do_not_spoil_the_bundled_model(inputs):
+    cuts = {"01_clean_control.txt": 770, "02_no_paragraph_breaks.txt": 763, "19_abbreviations.txt": 753}
+    texts = [fhmm.read(inputs / name).text for name in cuts]
+    segmenter = fhmm.Segmenter(n_topics=6).fit(texts, [[cut] for cut in cuts.values()])
+    longer = segmenter.segment(f"{texts[1]} {texts[2]}")
+    assert [segment.start for segment in longer] == [0, 763, len(texts[1]) + 1, len(texts[1]) + 1 + 753]
