@@ -23,11 +23,12 @@ export UBSAN_OPTIONS=print_stacktrace=1:log_path=$copy/report
 
 tests() {
     # A kernel cannot raise without the GIL: a failed bounds check there is an "unraisable" exception.
-    LD_PRELOAD=$preload python -m pytest -q --capture=sys -W error::pytest.PytestUnraisableExceptionWarning "$@"
+    # Chromium is not ours to check, and a forked child can hang on a lock in ASan's own allocator.
+    LD_PRELOAD=$preload python -m pytest -q --capture=sys -W error::pytest.PytestUnraisableExceptionWarning \
+        -k "not browser and not fork" "$@"
 }
 status=0
-# Chromium cannot start under a preloaded ASan.
-tests --deselect tests/output/test_page.py::test_browser "$@" || status=$?
+tests "$@" || status=$?
 FHMM_KERNELS=baseline tests -m kernels "$@" || [ $? = 5 ] || status=1 # 5: the arguments chose no such test
 
 # A child process's report counts even if its test passed.
