@@ -211,6 +211,8 @@ class NMF(FactorModel):
 
     def _checked_factor(self, name: str, given: ArrayLike | None, shape: tuple[int, int]) -> NDArray[np.floating]:
         factor = np.asarray(given)
+        if factor.dtype.kind not in "biuf":
+            raise ValueError(f"{name} must hold real numbers, not {factor.dtype}.")
         factor = factor if factor.dtype == np.float32 else factor.astype(float, copy=False)
         if factor.shape != shape:
             raise ValueError(f"{name} must have shape {shape}, not {factor.shape}.")

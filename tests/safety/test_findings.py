@@ -82,3 +82,8 @@ def test_whole_numbers_past_the_largest_float():
 def test_a_sample_past_the_limit_allocates_nothing():
     with pytest.raises(fhmm.LimitError, match="100,000,000"):
         fitted(fhmm.ForgetfulHMM).sample(2**40)
+
+
+def test_a_complex_start_is_refused():
+    with pytest.raises(ValueError, match="H must hold real numbers"):
+        fhmm.NMF(2, init="custom").fit(np.eye(2), H=np.eye(2) * (1 + 1j))
