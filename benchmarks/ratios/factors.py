@@ -9,7 +9,7 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
-from benchmarks.ratios.row import Row, best_time, now
+from benchmarks.ratios.row import Row, best_time, now, on_two_threads
 from fhmm._factor.completion import halves
 from fhmm._factor.counts import Counts
 from fhmm._factor.documents import documents_of
@@ -145,14 +145,9 @@ def gap_perplexity() -> Row:
 
 
 def two_threads(model: Callable[..., Any]) -> Row:
-    fits = [partial(model(N_TOPICS, max_iter=50, tol=0, n_jobs=n_jobs).fit, data.counts()) for n_jobs in (1, 2)]
-    one, two = np.min([[best_time(fit, repeat=1, wall=True) for fit in fits] for _ in range(5)], axis=0)
-    return Row(
-        work=f"{model.__name__}, 50 iterations on two threads",
-        peer="one thread",
-        peer_seconds=one,
-        our_seconds=two,
-        must=1.7,
+    return on_two_threads(
+        f"{model.__name__}, 50 iterations",
+        lambda n_jobs: model(N_TOPICS, max_iter=50, tol=0, n_jobs=n_jobs).fit(data.counts()),
     )
 
 

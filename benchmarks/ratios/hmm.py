@@ -13,7 +13,7 @@ import numpy as np
 import fhmm
 from benchmarks import data
 from benchmarks.hmm import leading
-from benchmarks.ratios.row import Row, best_time
+from benchmarks.ratios.row import Row, best_time, on_two_threads
 
 PEER = 'hmmlearn, implementation="scaling"'
 # Tokens x topics x topics that hmmlearn is timed on: a second or two.
@@ -63,10 +63,8 @@ def posteriors(n_topics: int, must: float) -> Row:
     )
 
 
-def iteration_time(n_jobs: int | None, *, wall: bool = False) -> float:
-    """Return the time of a whole ``fit``, for each of its iterations."""
-    model = fhmm.ForgetfulHMM(init=fitted(50), max_iter=N_ITERATIONS, tol=0, n_jobs=n_jobs)
-    return best_time(lambda: model.fit(content_words()), wall=wall) / N_ITERATIONS
+def train(n_jobs: int) -> None:
+    fhmm.ForgetfulHMM(init=fitted(50), max_iter=N_ITERATIONS, tol=0, n_jobs=n_jobs).fit(content_words())
 
 
 def baum_welch() -> Row:
@@ -77,21 +75,10 @@ def baum_welch() -> Row:
         work="One Baum-Welch iteration, 50 topics",
         peer=PEER,
         peer_seconds=seconds * corpus.n_tokens / part.n_tokens,
-        our_seconds=iteration_time(None),
+        our_seconds=best_time(partial(train, 1)) / N_ITERATIONS,
         must=200,
         amount=(corpus.n_tokens, "tokens"),
         note=f"peer timed on {part.n_tokens:,} tokens",
-    )
-
-
-def two_threads() -> Row:
-    return Row(
-        work="Baum-Welch on two threads",
-        peer="fhmm on one thread",
-        peer_seconds=iteration_time(1, wall=True),
-        our_seconds=iteration_time(2, wall=True),
-        must=1.7,
-        amount=(content_words().n_tokens, "tokens"),
     )
 
 
@@ -99,5 +86,5 @@ ROWS = {
     "posteriors-50": partial(posteriors, 50, 100),
     "posteriors-200": partial(posteriors, 200, 400),
     "baum-welch": baum_welch,
-    "hmm-threads": two_threads,
+    "hmm-threads": partial(on_two_threads, f"Baum-Welch, {N_ITERATIONS} iterations", train),
 }

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 
@@ -45,3 +46,16 @@ def best_time(work: Callable[[], object], *, repeat: int = 3, wall: bool = False
         work()
         times.append(clock() - start)
     return min(times)
+
+
+def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:
+    """Compare ``fit(2)`` with ``fit(1)``, taking turns so that both meet the machine's good and bad moments.
+
+    Two virtual cores may share one real core or its caches, so the note says what they give to work that shares nothing.
+    """
+    with ThreadPoolExecutor(2) as pool:
+        runs = (lambda: fit(1), lambda: fit(2), lambda: list(pool.map(fit, (1, 1))))
+        rounds = [[best_time(run, repeat=1, wall=True) for run in runs] for _ in range(7)]
+    one, two, both = map(min, zip(*rounds, strict=True))
+    note = f"two separate fits at once gain {2 * one / both:.2f}×"
+    return Row(work=f"{work} on two threads", peer="one thread", peer_seconds=one, our_seconds=two, must=1.7, note=note)
