@@ -14,6 +14,7 @@ import fhmm
 from benchmarks import data
 from benchmarks.hmm import leading
 from benchmarks.ratios.row import Row, best_time, on_two_threads
+from fhmm._hmm import pages
 
 PEER = 'hmmlearn, implementation="scaling"'
 # Tokens x topics x topics that hmmlearn is timed on: a second or two.
@@ -47,16 +48,24 @@ def dense_twin(model: fhmm.ForgetfulHMM) -> tuple[Any, fhmm.Corpus]:
     return dense, leading(content_words(), PEER_WORK // n_topics**2)
 
 
-def posteriors(n_topics: int, must: float) -> Row:
+def posteriors(n_topics: int, must: float, *, fresh: bool = True) -> Row:
+    """A call gets the pages of the last result that was dropped, unless ``fresh`` hands them to the system."""
     corpus, model = content_words(), fitted(n_topics)
     dense, part = dense_twin(model)
     peer = partial(dense.predict_proba, part.ids[:, None], np.diff(part.offsets))
     difference = abs(peer() - model.predict_proba(part)).max()
+
+    def ours() -> None:
+        model.predict_proba(corpus)
+        if fresh:
+            pages._spare.clear()
+
+    pages._spare.clear()
     return Row(
-        work=f"predict_proba, {n_topics} topics",
+        work=f"predict_proba, {n_topics} topics, {'into fresh memory' if fresh else 'batch after batch'}",
         peer=PEER,
         peer_seconds=best_time(peer, repeat=2) * corpus.n_tokens / part.n_tokens,
-        our_seconds=best_time(lambda: model.predict_proba(corpus), repeat=5),
+        our_seconds=best_time(ours, repeat=5),
         must=must,
         amount=(corpus.n_tokens, "tokens"),
         note=f"posteriors differ by at most {difference:.0e}; peer timed on {part.n_tokens:,} tokens",
@@ -84,6 +93,7 @@ def baum_welch() -> Row:
 
 ROWS = {
     "posteriors-50": partial(posteriors, 50, 100),
+    "posteriors-50-batches": partial(posteriors, 50, 100, fresh=False),
     "posteriors-200": partial(posteriors, 200, 400),
     "baum-welch": baum_welch,
     "hmm-threads": partial(on_two_threads, f"Baum-Welch, {N_ITERATIONS} iterations", train),

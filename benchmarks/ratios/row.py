@@ -51,7 +51,7 @@ def best_time(work: Callable[[], object], *, repeat: int = 3, wall: bool = False
 def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:
     """Compare ``fit(2)`` with ``fit(1)``, taking turns so that both meet the machine's good and bad moments.
 
-    Two virtual cores may share one real core or its caches, so the note says what they give to work that shares nothing.
+    Virtual cores may share a real one or its caches, so the note says what they give to independent work.
     """
     with ThreadPoolExecutor(2) as pool:
         runs = (lambda: fit(1), lambda: fit(2), lambda: list(pool.map(fit, (1, 1))))

@@ -15,9 +15,10 @@ from fhmm._estimator import Estimator
 from fhmm._hmm.chain import Chain, Parameters, Result, prepare
 from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
+from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.sampling import MAX_SAMPLED_WORDS, draw
-from fhmm._hmm.smoothing import empty_posteriors, log_likelihood, smooth, summarise
+from fhmm._hmm.smoothing import log_likelihood, smooth, summarise
 from fhmm._training.seeds import generator
 from fhmm._training.shards import cut
 from fhmm._training.threads import Threads

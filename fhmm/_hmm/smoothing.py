@@ -11,6 +11,7 @@ from fhmm._arrays import Floats
 from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.log_space import smooth_exactly
 from fhmm._hmm.outputs import Outputs
+from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain as kernels
 from fhmm._training.tables import aligned
@@ -24,7 +25,6 @@ PIECE_TOKENS = 256
 LATTICE_ENTRIES = 1 << 20
 # Tokens x topics between two looks for Ctrl-C: some hundredths of a second.
 ENTRIES_PER_CALL = 1 << 25
-_HUGE_PAGE = 2 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +41,6 @@ def posteriors(chain: Chain, run: Run) -> Floats:
     result = empty_posteriors(len(run), chain.n_topics)
     smooth(chain, run, Outputs(posteriors=result))
     return result
-
-
-def empty_posteriors(n_tokens: int, n_topics: int) -> Floats:
-    """Fresh memory costs about as much as the arithmetic, and much more wherever it fills no whole huge page."""
-    n_bytes = 4 * n_tokens * n_topics
-    if n_bytes < 4 * _HUGE_PAGE:
-        return np.empty((n_tokens, n_topics), np.float32)
-    buffer = np.empty(n_bytes + 2 * _HUGE_PAGE, np.uint8)
-    return np.ndarray((n_tokens, n_topics), np.float32, buffer, -buffer.ctypes.data % _HUGE_PAGE)
 
 
 def summarise(chain: Chain, run: Run, edges: NDArray[np.int64] | None = None) -> Summary:

@@ -1,0 +1,50 @@
+"""Memory for large results. The system takes about as long to zero fresh pages as the kernels take to fill them."""
+
+import mmap
+import weakref
+from collections import deque
+from contextlib import suppress
+
+import numpy as np
+
+from fhmm._arrays import Floats
+
+_HUGE_PAGE = 1 << 21
+# The allocator itself reuses smaller blocks, and larger ones are too much to leave lying about.
+_LEAST_BYTES, _MOST_BYTES = 4 * _HUGE_PAGE, 1 << 30
+
+# The pages of the last result that was dropped. The system may take them back whenever it needs them.
+_spare: deque[mmap.mmap] = deque(maxlen=1)
+
+
+def empty_posteriors(n_tokens: int, n_topics: int) -> Floats:
+    """Return an uninitialised (n_tokens, n_topics) array; a large one starts on a huge page."""
+    n_bytes = 4 * n_tokens * n_topics
+    if n_bytes < _LEAST_BYTES:
+        return np.empty((n_tokens, n_topics), np.float32)
+    needed = n_bytes + 2 * _HUGE_PAGE
+    if n_bytes <= _MOST_BYTES and hasattr(mmap, "MADV_FREE"):
+        pages = _pages(needed)
+        # Every view keeps this array alive, so the pages go back only once nothing can read them.
+        buffer = np.frombuffer(pages, np.uint8)
+        weakref.finalize(buffer, _give_back, pages).atexit = False
+    else:
+        buffer = np.empty(needed, np.uint8)
+    return np.ndarray((n_tokens, n_topics), np.float32, buffer, -buffer.ctypes.data % _HUGE_PAGE)
+
+
+def _pages(n_bytes: int) -> mmap.mmap:
+    with suppress(IndexError):
+        if n_bytes <= len(pages := _spare.pop()) <= 2 * n_bytes:
+            return pages
+    # Room for a somewhat larger batch next time costs nothing until it is used.
+    pages = mmap.mmap(-1, n_bytes + n_bytes // 4, flags=mmap.MAP_PRIVATE)
+    with suppress(OSError, AttributeError):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return pages
+
+
+def _give_back(pages: mmap.mmap) -> None:
+    with suppress(OSError):
+        pages.madvise(mmap.MADV_FREE)
+        _spare.append(pages)
