@@ -10,6 +10,7 @@ from benchmarks import data
 from benchmarks.ratios.factors import held_out_split
 from fhmm._factor import completion, gap_steps, nmf_steps
 from fhmm._factor.documents import documents_of
+from fhmm._kernels import word_sums
 from fhmm._training.tables import padded, zero_rows
 from fhmm._training.threads import Threads
 
@@ -106,10 +107,35 @@ class Kernels:
         self.table, self.prior = self.parameters.topics, gap_steps.prior_table(self.parameters)
         self.problem = nmf_steps.couplings_of(nmf_steps.parameters_of(self.table, topics).gram)
         self.loads = padded(np.full((matrix.shape[0], topics), 1 / topics))
-        self.statistics = gap_steps.expect(self.table, self.prior, 1, self.counts, self.loads.copy())
+        self.expectation, self.sweep = (
+            gap_steps.Expectation(self.table, self.prior, 1),
+            nmf_steps.Sweep(self.table, self.problem),
+        )
+        self.statistics, self.rows = self.expectation(self.counts, self.loads.copy()), self.loads.copy()
+        self.lists = self._transposed()
+        self.values = self.counts.values.copy()
+
+    def _transposed(self):
+        starts = np.zeros((1, len(self.table) + 1), np.int32)
+        documents, places = np.empty((2, len(self.counts.words)), np.int32)
+        word_sums.transpose(self.counts.offsets, self.counts.words, 0, 0, starts[0], documents, places)
+        return starts, documents, places
+
+    def time_transpose(self, topics):
+        self._transposed()
+
+    def time_put(self, topics):
+        word_sums.put(self.counts.values, self.lists[2], self.values)
+
+    def time_gather(self, topics):
+        scratch = zero_rows(word_sums.TILE_ROWS, topics)
+        word_sums.gather(*self.lists[:2], self.values, self.loads, self.statistics.table, 0, len(self.table), scratch)
+
+    def time_scatter(self, topics):
+        word_sums.scatter(*self.counts, self.loads, self.statistics.table)
 
     def time_gap_expect(self, topics):
-        gap_steps.expect(self.table, self.prior, 1, self.counts, self.loads)
+        self.expectation.improve(self.counts, self.loads, self.rows)
 
     def time_gap_maximise(self, topics):
         gap_steps.maximise(self.parameters, self.statistics, 0.01, Threads(None))
@@ -121,7 +147,7 @@ class Kernels:
         self.gap.perplexity(data.counts()[9::10])
 
     def time_nmf_update_documents(self, topics):
-        nmf_steps.update_documents(self.table, self.problem, self.counts, self.loads)
+        self.sweep.improve(self.counts, self.loads, self.loads)
 
     def time_nmf_update_topics(self, topics):
         width = self.table.shape[1]

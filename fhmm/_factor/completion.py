@@ -3,7 +3,7 @@
 import numpy as np
 
 from fhmm._arrays import Floats
-from fhmm._factor.counts import Counts
+from fhmm._factor.counts import Cost, Counts
 from fhmm._kernels import gap as kernel
 
 
@@ -25,6 +25,6 @@ def _part(counts: Counts, values: Floats) -> Counts:
 def log_likelihood(topics: Floats, mixtures: Floats, counts: Counts) -> float:
     """Return the log-probability of the counts' tokens. Both tables are padded, and their distributions sum to 1."""
     return sum(
-        kernel.log_rates(offsets, counts.words, counts.values, topics, mixtures[rows])
-        for offsets, rows in counts.blocks(topics.shape[1], 0)
+        kernel.log_rates(*block.counts, topics, mixtures[block.documents])
+        for block in counts.blocks(Cost(topics.shape[1], 0))
     )

@@ -8,10 +8,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles, Floats
+from fhmm._training.shards import tapered
 from fhmm._training.threads import check_interrupt
 
-# Multiply-adds in one call of a kernel: a few hundredths of a second, after which Ctrl-C is heard.
+# Multiply-adds in the average call of a kernel, at most: a few hundredths of a second, after which Ctrl-C is heard.
 WORK_PER_CALL = 1 << 28
+# Likewise. A call on this many takes under a millisecond, so a moderate matrix has tasks for many threads.
+ENTRIES_PER_CALL = 1 << 16
+
+
+class Cost(NamedTuple):
+    """The multiply-adds for an entry and for a row, and the number of rows that a kernel takes together."""
+
+    entry: int
+    row: int
+    step: int = 1
+
+
+def call_edges(offsets: NDArray[np.integer], cost: Cost) -> list[int]:
+    """Return the edges that cut the rows of a sparse matrix into calls of a kernel, the longest first."""
+    n_rows, n_entries = len(offsets) - 1, int(offsets[-1])
+    total = n_entries * cost.entry + n_rows * cost.row
+    n_calls = max(-(-total // WORK_PER_CALL), -(-n_entries // ENTRIES_PER_CALL))
+    if n_calls <= 1:
+        return [0, n_rows]
+    starts = np.arange(0, n_rows, cost.step)
+    work = offsets[starts].astype(np.int64) * cost.entry + starts * cost.row
+    marks = [task.start for task in tapered(total, n_calls)]
+    return sorted({*starts[work.searchsorted(marks, side="right") - 1].tolist(), n_rows})
 
 
 class Counts(NamedTuple):
@@ -25,16 +49,13 @@ class Counts(NamedTuple):
     def n_documents(self) -> int:
         return len(self.offsets) - 1
 
-    def blocks(self, entry_work: int, document_work: int, step: int = 1) -> Iterator[tuple[NDArray[np.int64], slice]]:
-        """Yield the offsets and the rows for each call of a kernel, in multiples of ``step`` documents."""
-        edges = [0, self.n_documents]
-        if len(self.words) * entry_work + self.n_documents * document_work > WORK_PER_CALL:
-            starts = np.arange(0, self.n_documents, step)
-            calls = (self.offsets[starts] * entry_work + starts * document_work) // WORK_PER_CALL
-            edges[1:1] = starts[1:][np.diff(calls) > 0].tolist()
-        for first, last in pairwise(edges):
+    def blocks(self, cost: Cost) -> Iterator["Block"]:
+        """Yield the documents for each call of a kernel, at least once. The cuts depend on the data alone."""
+        for first, last in pairwise(call_edges(self.offsets, cost)):
             check_interrupt()
-            yield self.offsets[first : last + 1], slice(first, last)
+            entries = slice(int(self.offsets[first]), int(self.offsets[last]))
+            offsets = self.offsets[first : last + 1] - entries.start
+            yield Block(Counts(offsets, self.words[entries], self.values[entries]), slice(first, last), entries)
 
     def row_sums(self, values: NDArray[np.floating]) -> Doubles:
         """Return the sum of ``values``, one for each entry, over each document."""
@@ -42,3 +63,11 @@ class Counts(NamedTuple):
         filled = np.flatnonzero(np.diff(self.offsets))
         sums[filled] = np.add.reduceat(values, self.offsets[filled], dtype=float)
         return sums
+
+
+class Block(NamedTuple):
+    """Some documents of a run, and where they and their entries lie in it."""
+
+    counts: Counts
+    documents: slice
+    entries: slice

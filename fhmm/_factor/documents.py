@@ -36,6 +36,8 @@ class Documents(ABC):
     def __init__(self, offsets: NDArray[Any], n_words: int, units_per_entry: int) -> None:
         self._offsets = offsets
         self.n_documents, self.n_words = len(offsets) - 1, n_words
+        #: A corpus has fewer, if a document repeats a word.
+        self.most_entries = int(offsets[-1])
         size = min(max(_ENTRIES_PER_WORD * n_words, _LEAST_ENTRIES), _MOST_ENTRIES)
         self.runs = [slice(*run) for run in cut(offsets, size * units_per_entry)]
 

@@ -17,6 +17,7 @@ from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents
 from fhmm._factor.gap_steps import Parameters
 from fhmm._factor.start import seeded_topics
+from fhmm._factor.two_way import training_shards
 from fhmm._training.em import run_em
 from fhmm._training.seeds import generator
 from fhmm._training.shards import open_shards
@@ -123,8 +124,7 @@ class GaP(FactorModel):
         saved = self._checkpoint(checkpoint, documents.arrays(), gap_steps.check_stored)
         loads = zero_rows(documents.n_documents, n_topics)
         loads[:, :n_topics] = 1
-        states = [loads[run] for run in documents.runs]
-        with open_shards(documents.shards, states=states, n_jobs=self.n_jobs, client=client) as shards:
+        with training_shards(documents, documents.shards, loads, self.n_jobs, client) as shards:
             fit = run_em(step, self._start(documents, n_topics), shards, stage="GaP", checkpoint=saved, **limits)
         history = {"objectives_": np.array(fit.objectives), "n_iter_": len(fit.objectives)}
         return self._keep(documents, fit.parameters, documents.n_documents, documents.n_documents, **history)

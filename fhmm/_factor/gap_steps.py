@@ -6,29 +6,30 @@ as Gamma(shape + n, rate 1 + 1 / scale). Without the prior they are n itself, an
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Self
 
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
-from fhmm._factor.counts import Counts
+from fhmm._factor.counts import Cost, Counts
+from fhmm._factor.passes import Pass, Statistics
 from fhmm._kernels import gap as kernel
-from fhmm._training.shards import Shards
-from fhmm._training.tables import statistics_table, zero_rows
+from fhmm._training.shards import Shards, tapered
+from fhmm._training.tables import zero_rows
 from fhmm._training.threads import Threads
 
 # A probability of zero would stay zero for good, and would make a held-out word impossible.
 TOPIC_FLOOR = 1e-18
 SHAPE_RANGE = (1e-4, 1e3)
 LEAST_SCALE = 1e-10
-# Passes over a document in each iteration. The second finds its rows in the cache, and so costs far less.
-TRAINING_PASSES = 2
+# A document gets another pass, up to so many, while the last one moved more than this share of its words. In training
+# that is rare after the first few iterations, where it gains most.
+TRAINING_PASSES = 4
+TRAINING_TOL = 0.1
 INFERENCE_PASSES = 100
 INFERENCE_TOL = 1e-3
 # The special functions for a document cost about as much as this many of its words.
 _DOCUMENT_COST = 16
-_TABLE_BLOCK = 1 << 18
+_TABLE_BLOCK = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -42,24 +43,6 @@ class Parameters:
     scale: Doubles | None
     #: The sum of the logarithms of the topics, for the smoothing term of the objective.
     log_sum: float = 0.0
-
-
-@dataclass
-class Statistics:
-    """What the E-step adds up. Expected counts are ``ratios`` times the topics."""
-
-    ratios: Floats
-    #: (2, width): the loads n, and digamma(shape + n) - digamma(shape).
-    totals: Doubles
-    objective: float
-    n_documents: int
-
-    def __iadd__(self, other: Self) -> Self:
-        self.ratios += other.ratios
-        self.totals += other.totals
-        self.objective += other.objective
-        self.n_documents += other.n_documents
-        return self
 
 
 def check_stored(parameters: Parameters) -> None:
@@ -99,32 +82,49 @@ def _digamma(x: Doubles) -> Doubles:
     return series - (1 / (x[:, None] + np.arange(8))).sum(axis=1)
 
 
-def expect(topics: Floats, prior: Floats | None, n_passes: int, counts: Counts, loads: Floats) -> Statistics:
-    """Improve the loads in place, and return their statistics."""
-    width = topics.shape[1]
-    ratios, totals, scratch = statistics_table(topics.shape), np.zeros((2, width)), zero_rows(2, width)
-    objective = 0.0
-    for offsets, rows in counts.blocks(width * n_passes, width * n_passes * _DOCUMENT_COST):
-        objective += kernel.expect(
-            offsets, counts.words, counts.values, topics, prior, loads[rows], n_passes, 0, ratios, totals, scratch
+@dataclass(frozen=True)
+class Expectation(Pass):
+    """The E-step. Expected counts are its table times the topics.
+
+    Its sums are (3, width): the loads n; digamma(shape + n) - digamma(shape); and the documents' part of the
+    objective, followed by their number.
+    """
+
+    prior: Floats | None
+    n_passes: int
+    PLAIN = False
+
+    @property
+    def cost(self) -> Cost:
+        return _cost(self.topics, self.n_passes)
+
+    def improve(self, counts: Counts, loads: Floats, rows: Floats) -> tuple[Floats, Doubles]:
+        width = self.topics.shape[1]
+        ratios, sums, scratch = np.empty_like(counts.values), np.zeros((3, width)), np.empty((2, width), np.float32)
+        objective = kernel.expect(
+            *counts, self.topics, self.prior, loads, self.n_passes, TRAINING_TOL, scratch, ratios, rows, sums
         )
-    return Statistics(ratios, totals, objective, counts.n_documents)
+        sums[2, :2] = objective, len(loads)
+        return ratios, sums
+
+
+def _cost(topics: Floats, n_passes: int) -> Cost:
+    return Cost(topics.shape[1] * n_passes, topics.shape[1] * n_passes * _DOCUMENT_COST)
 
 
 def infer(parameters: Parameters, prior: Floats | None, counts: Counts) -> Floats:
     """Return the loads (n_documents, width) of documents that the model has not seen, each on its own."""
-    n_topics, width = len(parameters.totals), parameters.topics.shape[1]
+    n_topics, topics = len(parameters.totals), parameters.topics
     loads, scratch = zero_rows(counts.n_documents, n_topics), zero_rows(2, n_topics)
     loads[:, :n_topics] = np.maximum(counts.row_sums(counts.values) / n_topics, 1)[:, None]
-    model = (counts.words, counts.values, parameters.topics, prior)
-    for offsets, rows in counts.blocks(width * INFERENCE_PASSES, width * INFERENCE_PASSES * _DOCUMENT_COST):
-        kernel.expect(offsets, *model, loads[rows], INFERENCE_PASSES, INFERENCE_TOL, None, None, scratch)
+    for block in counts.blocks(_cost(topics, INFERENCE_PASSES)):
+        kernel.expect(*block.counts, topics, prior, loads[block.documents], INFERENCE_PASSES, INFERENCE_TOL, scratch)
     return loads
 
 
 def expect_afresh(parameters: Parameters, prior: Floats | None, counts: Counts) -> Statistics:
     """Return the statistics of documents that have no loads from an earlier iteration."""
-    return expect(parameters.topics, prior, 1, counts, infer(parameters, prior, counts))
+    return Expectation(parameters.topics, prior, 1)(counts, infer(parameters, prior, counts))
 
 
 def mean_factors(parameters: Parameters, loads: Floats) -> Floats:
@@ -138,10 +138,11 @@ def mean_factors(parameters: Parameters, loads: Floats) -> Floats:
 
 def em_step(smoothing: float, parameters: Parameters, shards: Shards[Counts]) -> tuple[Parameters, float]:
     """Return the re-estimated parameters, and the objective under the old ones."""
-    statistics = shards.update(partial(expect, parameters.topics, prior_table(parameters), TRAINING_PASSES))
-    objective = statistics.objective + smoothing * parameters.log_sum
+    statistics = shards.update(Expectation(parameters.topics, prior_table(parameters), TRAINING_PASSES))
+    objective, n_documents = statistics.sums[2, :2]
+    objective += smoothing * parameters.log_sum
     if parameters.shape is not None and parameters.scale is not None:
-        objective -= statistics.n_documents * float((parameters.shape * np.log1p(parameters.scale)).sum())
+        objective -= n_documents * float((parameters.shape * np.log1p(parameters.scale)).sum())
     return maximise(parameters, statistics, smoothing, shards.threads), objective
 
 
@@ -155,13 +156,13 @@ def maximise(
 ) -> Parameters:
     """The M-step, which uses up the statistics. The share ``kept`` of the counts behind the old topics is added."""
     n_words, n_topics = len(parameters.topics), len(parameters.totals)
-    totals = statistics.totals[0, :n_topics] + kept * parameters.totals
+    totals = statistics.sums[0, :n_topics] + kept * parameters.totals
     gain = 1 / np.maximum(totals + n_words * smoothing, 1e-30)
     old_sums = parameters.totals + n_words * smoothing
     terms = zero_rows(4, n_topics)
     terms[:3, :n_topics] = gain, gain * kept * old_sums, gain * (1 - kept) * smoothing
     terms[3, :n_topics] = TOPIC_FLOOR
-    topics = np.require(statistics.ratios, requirements="W")
+    topics = np.require(statistics.table, requirements="W")
     parameters = replace(
         parameters, topics=topics, totals=totals, log_sum=_rescale(parameters.topics, topics, terms, threads)
     )
@@ -169,15 +170,14 @@ def maximise(
         return parameters
     # With the factors summed out, loads are negative binomial. This is Minka's fixed point for its shape, which moves
     # much further than the usual update of a gamma and still cannot lower the bound; then the exact scale.
-    n_documents = statistics.n_documents + n_kept_documents
-    growth = (statistics.totals[1, :n_topics] / np.log1p(parameters.scale) + n_kept_documents) / n_documents
+    n_documents = statistics.sums[2, 1] + n_kept_documents
+    growth = (statistics.sums[1, :n_topics] / np.log1p(parameters.scale) + n_kept_documents) / n_documents
     shape = np.clip(parameters.shape * growth, *SHAPE_RANGE)
     return replace(parameters, shape=shape, scale=np.maximum(totals / n_documents / shape, LEAST_SCALE))
 
 
 def _rescale(topics: Floats, ratios: Floats, terms: Floats, threads: Threads) -> float:
-    size = max(1, _TABLE_BLOCK // topics.shape[1])
-    blocks = [slice(first, first + size) for first in range(0, len(topics), size)]
+    blocks = tapered(len(topics), -(-topics.size // _TABLE_BLOCK))
     return sum(threads.map(lambda rows: kernel.maximise(topics[rows], ratios[rows], terms), blocks))
 
 

@@ -14,10 +14,10 @@ from fhmm._factor.base import FactorModel, topic_major
 from fhmm._factor.documents import Documents, Parts
 from fhmm._factor.matrix import check_values
 from fhmm._factor.start import seeded_topics
+from fhmm._factor.two_way import training_shards
 from fhmm._factor.weighting import WEIGHTINGS, Weighting, learn_weighting
 from fhmm._training.em import run_em
 from fhmm._training.seeds import generator
-from fhmm._training.shards import open_shards
 from fhmm._training.tables import padded, zero_rows
 from fhmm._training.threads import Threads
 
@@ -140,8 +140,8 @@ class NMF(FactorModel):
             checkpoint, documents.arrays() + ([loads, topics] if custom else []), nmf_steps.check_stored
         )
         step = partial(nmf_steps.descent_step, squared_norm)
-        parts, states = parts.changed(partial(nmf_steps.scaled, scale)), [loads[run] for run in documents.runs]
-        with open_shards(parts, states=states, n_jobs=self.n_jobs, client=client) as shards:
+        parts = parts.changed(partial(nmf_steps.scaled, scale))
+        with training_shards(documents, parts, loads, self.n_jobs, client) as shards:
             start = nmf_steps.parameters_of(topics, n_topics)
             fit = run_em(step, start, shards, stage="NMF", checkpoint=saved, **limits)
         squared_lengths, errors = fit.parameters.gram.diagonal(), np.array(fit.objectives) * scale**2

@@ -2,16 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
-from typing import Self
 
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
-from fhmm._factor.counts import Counts
+from fhmm._factor.counts import Cost, Counts
+from fhmm._factor.passes import Pass
 from fhmm._kernels import nmf as kernel
-from fhmm._training.shards import Shards
-from fhmm._training.tables import statistics_table, zero_rows
+from fhmm._training.shards import Shards, tapered
+from fhmm._training.tables import aligned, zero_rows
 
 INFERENCE_SWEEPS = 200
 INFERENCE_TOL = 1e-4
@@ -27,19 +26,6 @@ class Parameters:
     topics: Floats
     gram: Doubles
     load_sums: Doubles
-
-
-@dataclass
-class Statistics:
-    """X'W (n_words, width); and the upper triangle of W'W, with the column sums of W below it (width + 1, width)."""
-
-    products: Floats
-    gram: Doubles
-
-    def __iadd__(self, other: Self) -> Self:
-        self.products += other.products
-        self.gram += other.gram
-        return self
 
 
 def safe_scale(largest: float) -> float:
@@ -74,23 +60,34 @@ def couplings_of(gram: Doubles) -> tuple[Floats, Floats]:
     return couplings, inverse.astype(np.float32)
 
 
-def update_documents(topics: Floats, problem: tuple[Floats, Floats], counts: Counts, loads: Floats) -> Statistics:
-    """Sweep once over a shard's rows of W, in place, and return their statistics."""
-    width = topics.shape[1]
-    products, gram, scratch = statistics_table(topics.shape), np.zeros((width + 1, width)), _scratch(width)
-    for offsets, rows in counts.blocks(width, width * width // 2, kernel.TILE_ROWS):
-        kernel.update_documents(
-            offsets, counts.words, counts.values, topics, *problem, loads[rows], products, gram, scratch
-        )
-    return Statistics(products, gram)
+@dataclass(frozen=True)
+class Sweep(Pass):
+    """One sweep over the rows of W. Its table is X'W.
+
+    Its sums are (width + 1, width): the upper triangle of W'W, with the column sums of W below it.
+    """
+
+    problem: tuple[Floats, Floats]
+    PLAIN = True
+
+    @property
+    def cost(self) -> Cost:
+        width = self.topics.shape[1]
+        return Cost(width, width * width // 2, kernel.TILE_ROWS)
+
+    def improve(self, counts: Counts, loads: Floats, rows: Floats) -> tuple[Floats, Doubles]:
+        width = self.topics.shape[1]
+        gram = np.zeros((width + 1, width))
+        kernel.update_documents(*counts, self.topics, *self.problem, loads, gram, _scratch(width))
+        return counts.values, gram
 
 
 def descent_step(squared_norm: float, parameters: Parameters, shards: Shards[Counts]) -> tuple[Parameters, float]:
     """Sweep over W and then over H. Return the new H, and the squared error that it leaves."""
     topics, n_topics = parameters.topics, len(parameters.gram)
-    statistics = shards.update(partial(update_documents, topics, couplings_of(parameters.gram)))
-    load_gram = _symmetric(statistics.gram, n_topics)
-    problem, improved = couplings_of(load_gram), np.require(statistics.products, requirements="W")
+    statistics = shards.update(Sweep(topics, couplings_of(parameters.gram)))
+    load_gram = _symmetric(statistics.sums, n_topics)
+    problem, improved = couplings_of(load_gram), np.require(statistics.table, requirements="W")
     width = topics.shape[1]
 
     def update_topics(rows: slice) -> Doubles:
@@ -101,7 +98,7 @@ def descent_step(squared_norm: float, parameters: Parameters, shards: Shards[Cou
     sums = shards.threads.sum(update_topics, _word_blocks(topics))
     gram, overlap = _symmetric(sums, n_topics), sums[width, 0]
     error = squared_norm - 2 * overlap + (gram * load_gram).sum()
-    return Parameters(improved, gram, statistics.gram[width, :n_topics].copy()), max(float(error), 0.0)
+    return Parameters(improved, gram, statistics.sums[width, :n_topics].copy()), max(float(error), 0.0)
 
 
 def solve(topics: Floats, problem: tuple[Floats, Floats], counts: Counts) -> Floats:
@@ -109,12 +106,11 @@ def solve(topics: Floats, problem: tuple[Floats, Floats], counts: Counts) -> Flo
     width = topics.shape[1]
     loads, scratch = zero_rows(counts.n_documents, width), _scratch(width)
     scale = safe_scale(float(counts.values.max(initial=0)))
-    model = (counts.words, scaled(scale, counts).values, topics, *problem)
     # As many sweeps at a time as keep one tile's call short. A settled row is then swept again, which does no harm.
     n_sweeps = max(1, min(INFERENCE_SWEEPS, (1 << 26) // width**2))
-    for offsets, rows in counts.blocks(width, width * width * n_sweeps // 8, kernel.TILE_ROWS):
+    for block in scaled(scale, counts).blocks(Cost(width, width * width * n_sweeps // 8, kernel.TILE_ROWS)):
         for _ in range(-(-INFERENCE_SWEEPS // n_sweeps)):
-            kernel.solve(offsets, *model, loads[rows], n_sweeps, INFERENCE_TOL, scratch)
+            kernel.solve(*block.counts, topics, *problem, loads[block.documents], n_sweeps, INFERENCE_TOL, scratch)
     loads *= np.float32(scale)
     return loads
 
@@ -124,12 +120,12 @@ def scaled(scale: float, counts: Counts) -> Counts:
 
 
 def _word_blocks(topics: Floats) -> list[slice]:
-    size = max(4, _TABLE_BLOCK // topics.shape[1] // kernel.TILE_ROWS) * kernel.TILE_ROWS
-    return [slice(first, first + size) for first in range(0, len(topics), size)]
+    size = max(4 * kernel.TILE_ROWS, _TABLE_BLOCK // topics.shape[1])
+    return tapered(len(topics), -(-len(topics) // size), kernel.TILE_ROWS)
 
 
 def _scratch(width: int) -> Floats:
-    return zero_rows(4 * kernel.TILE_ROWS, width)
+    return aligned((4 * kernel.TILE_ROWS, width), np.float32)
 
 
 def _symmetric(upper: Doubles, n_topics: int) -> Doubles:

@@ -1,4 +1,4 @@
-/* What the factor models need beyond chain_lanes.h: division, a float's bits, and transposition. */
+/* What the factor models need beyond chain_lanes.h: division, a float's bits, transposition, and sums of rows. */
 
 static inline chain_lanes factor_leading_ones(Py_ssize_t count) {
     static const float ones_then_zeros[16] = {1, 1, 1, 1, 1, 1, 1, 1};
@@ -27,6 +27,18 @@ static CYTHON_INLINE void factor_transpose(__m256 *x) {
         x[i] = _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x20);
         x[i + 4] = _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x31);
     }
+}
+/* Blends are cheaper than shuffles, and each halving of the sums needs only one of those. */
+#define FACTOR_FOLD(x, y, mask, order) \
+    _mm256_add_ps(_mm256_blend_ps(x, y, mask), CHAIN_SHUFFLE(_mm256_blend_ps(y, x, mask), order))
+static CYTHON_INLINE __m256 factor_sums_of(__m256 *x) {
+    __m256 pairs[4], low, high;
+    int i;
+    for (i = 0; i < 4; i++)
+        pairs[i] = FACTOR_FOLD(x[2 * i], x[2 * i + 1], 0xaa, 0xb1);
+    low = FACTOR_FOLD(pairs[0], pairs[1], 0xcc, 0x4e);
+    high = FACTOR_FOLD(pairs[2], pairs[3], 0xcc, 0x4e);
+    return _mm256_add_ps(_mm256_blend_ps(low, high, 0xf0), _mm256_permute2f128_ps(low, high, 0x21));
 }
 
 #elif defined(__x86_64__) || defined(_M_X64)
@@ -70,5 +82,15 @@ static inline float factor_to_bits(float x) {
     int32_t bits = (int32_t)x;
     memcpy(&x, &bits, sizeof bits);
     return x;
+}
+#endif
+
+#if !defined(__AVX2__)
+static CYTHON_INLINE chain_lanes factor_sums_of(chain_lanes *x) {
+    int i;
+    factor_transpose(x);
+    for (i = 1; i < CHAIN_LANES; i++)
+        x[0] = chain_add(x[0], x[i]);
+    return x[0];
 }
 #endif

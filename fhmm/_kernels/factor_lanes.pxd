@@ -14,6 +14,8 @@ cdef extern from "factor_lanes.h" nogil:
     lanes leading_ones "factor_leading_ones"(Py_ssize_t count)
     # Of a square: as many vectors as there are lanes.
     void transpose "factor_transpose"(lanes* square)
+    # The sum of each vector of a square, which it may overwrite.
+    lanes sums_of "factor_sums_of"(lanes* square)
 
 
 cdef inline lanes horner(lanes inner, lanes x, float coefficient) noexcept nogil:

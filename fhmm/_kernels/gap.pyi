@@ -10,9 +10,10 @@ def expect(
     loads: NDArray[np.float32],
     n_passes: int,
     tol: float,
-    statistics: NDArray[np.float32] | None,
-    totals: NDArray[np.float64] | None,
     scratch: NDArray[np.float32],
+    ratios: NDArray[np.float32] | None = None,
+    weights: NDArray[np.float32] | None = None,
+    totals: NDArray[np.float64] | None = None,
 ) -> float: ...
 def maximise(topics: NDArray[np.float32], statistics: NDArray[np.float32], terms: NDArray[np.float32]) -> float: ...
 def log_rates(

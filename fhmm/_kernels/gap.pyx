@@ -2,16 +2,19 @@
 
 from libc.math cimport fabsf
 from libc.stdint cimport int32_t, int64_t
-from libc.string cimport memset
+from libc.string cimport memcpy
 
 from fhmm._kernels.chain_lanes cimport (
     LANES, add, first, flush_denormals, lanes, larger, load, multiply, multiply_add, restore_denormals, spread, store,
     subtract, sum_across,
 )
-from fhmm._kernels.factor_lanes cimport divide, exponential, horner, logarithm
-from fhmm._kernels.factor_rows cimport (
-    Entries, Group, dot_rows, gather_rows, prefetch_group, read_group, scatter_rows,
-)
+from fhmm._kernels.factor_lanes cimport divide, exponential, horner, leading_ones, logarithm
+from fhmm._kernels.factor_rows cimport ADD, MOST_LANES, Entries, Line, dot_rows, entries_of, line_of, multiply_line
+
+
+cdef enum:
+    # Words whose rows stay in the first cache between finding their rates and sharing them out.
+    STRETCH = 96
 
 
 cdef struct Model:
@@ -46,83 +49,102 @@ cdef inline Digamma digamma(lanes x) noexcept nogil:
     return parts
 
 
-cdef inline void weigh_topics(Model model, const float* loads, float* weights) noexcept nogil:
-    """Set each topic's weight to exp E[log x]. The floors keep a topic that has no words from being lost for good."""
-    cdef Py_ssize_t topic = 0
-    cdef Digamma parts
-    while topic < model.width:
-        if model.shape == NULL:
-            store(weights + topic, larger(load(loads + topic), spread(1e-18)))
-        else:
-            parts = digamma(add(load(model.shape + topic), load(loads + topic)))
-            parts.shifted = multiply(parts.shifted, load(model.inverse_rate + topic))
-            store(weights + topic, multiply(parts.shifted, exponential(larger(parts.rest, spread(-40)))))
-        topic += LANES
+cdef inline lanes prior_term(lanes shape, lanes n, Digamma parts) noexcept nogil:
+    """Return log gamma(s + n) - n digamma(s + n). Their n log(shifted) cancel on paper, so need not in float32."""
+    cdef lanes square = multiply(parts.inverse, parts.inverse)
+    cdef lanes term = horner(horner(spread(1.0 / 1260), square, -1.0 / 360), square, 1.0 / 12)
+    term = subtract(horner(term, parts.inverse, 0.91893853), parts.shifted)
+    term = multiply_add(subtract(shape, spread(0.5)), logarithm(parts.shifted), term)
+    # x (x + 1) (x + 2) (x + 3) / shifted^4, in factors that cannot overflow in any order.
+    cdef lanes growth = multiply(horner(parts.inverse, spread(-1), 1), horner(parts.inverse, spread(-2), 1))
+    growth = multiply(multiply(growth, horner(parts.inverse, spread(-3), 1)), multiply(add(shape, n), parts.inverse))
+    return subtract(term, multiply_add(n, parts.rest, logarithm(growth)))
 
 
-cdef inline float prior_terms(Model model, const float* loads) noexcept nogil:
-    """Return the sum of log(gamma(s + n) / gamma(s)) - n digamma(s + n), or of -n without the prior."""
-    cdef Py_ssize_t topic = 0
+cdef inline float weigh_topics(Model model, const float* loads, float* weights, bint scored) noexcept nogil:
+    """Set each topic's weight to exp E[log x]. The floors keep a topic that has no words from being lost for good.
+
+    If ``scored``, return the sum of log(gamma(s + n) / gamma(s)) - n digamma(s + n), or of -n without the prior.
+    """
+    cdef Py_ssize_t topic
     cdef Digamma parts
-    cdef lanes shape, n, square, growth, term, total = spread(0)
-    while topic < model.width:
+    cdef lanes n, shape, weight, total = spread(0)
+    for topic from 0 <= topic < model.width by LANES:
         n = load(loads + topic)
         if model.shape == NULL:
+            store(weights + topic, larger(n, spread(1e-18)))
             total = subtract(total, n)
-        else:
-            # The n log(shifted) of the two functions cancel on paper, so that they need not in float32.
-            shape = load(model.shape + topic)
-            parts = digamma(add(shape, n))
-            square = multiply(parts.inverse, parts.inverse)
-            term = horner(horner(spread(1.0 / 1260), square, -1.0 / 360), square, 1.0 / 12)
-            term = subtract(horner(term, parts.inverse, 0.91893853), parts.shifted)
-            term = multiply_add(subtract(shape, spread(0.5)), logarithm(parts.shifted), term)
-            # x (x + 1) (x + 2) (x + 3) / shifted^4, in factors that cannot overflow in any order.
-            growth = multiply(horner(parts.inverse, spread(-1), 1), horner(parts.inverse, spread(-2), 1))
-            growth = multiply(growth, horner(parts.inverse, spread(-3), 1))
-            term = subtract(term, logarithm(multiply(growth, multiply(add(shape, n), parts.inverse))))
-            total = add(total, subtract(term, multiply_add(n, parts.rest, load(model.log_gamma_shape + topic))))
-        topic += LANES
-    return first(sum_across(total))
+            continue
+        shape = load(model.shape + topic)
+        parts = digamma(add(shape, n))
+        weight = multiply(parts.shifted, load(model.inverse_rate + topic))
+        store(weights + topic, multiply(weight, exponential(larger(parts.rest, spread(-40)))))
+        if scored:
+            total = add(total, subtract(prior_term(shape, n, parts), load(model.log_gamma_shape + topic)))
+    return first(sum_across(total)) if scored else 0
 
 
-cdef inline void digamma_gains(Model model, const float* loads, float* gains) noexcept nogil:
-    """Set ``gains`` to digamma(s + n) - digamma(s)."""
-    cdef Py_ssize_t topic = 0
+cdef inline void add_totals(Model model, const float* loads, float* gains, double* totals) noexcept nogil:
+    """Add the loads to the first row of ``totals``, and digamma(s + n) - digamma(s) to the second."""
+    cdef Py_ssize_t topic
     cdef Digamma parts
-    while topic < model.width:
+    for topic in range(model.width):
+        totals[topic] += loads[topic]
+    if model.shape == NULL:
+        return
+    for topic from 0 <= topic < model.width by LANES:
         parts = digamma(add(load(model.shape + topic), load(loads + topic)))
         store(gains + topic, add(logarithm(parts.shifted), subtract(parts.rest, load(model.digamma_shape + topic))))
-        topic += LANES
+    for topic in range(model.width):
+        totals[model.width + topic] += gains[topic]
+
+
+cdef inline lanes divide_by_rates(
+    Model model, Line line, const float* weights, float* ratios, bint scored
+) noexcept nogil:
+    """Set ``ratios`` to each count over its rate, in whole vectors. If ``scored``, return sums of count x log(rate)."""
+    cdef int32_t[MOST_LANES] last_words
+    cdef float[MOST_LANES] last_counts
+    cdef const int32_t* words
+    cdef lanes counts, rates, logs = spread(0)
+    cdef Py_ssize_t entry, lane
+    for entry from 0 <= entry < line.size by LANES:
+        if entry + LANES <= line.size + line.lead:
+            words, counts = line.keys + entry, load(line.values + entry)
+        else:
+            for lane in range(LANES):
+                last_words[lane] = line.keys[min(entry + lane, line.size - 1)]
+                last_counts[lane] = line.values[min(entry + lane, line.size - 1)]
+            words, counts = last_words, load(last_counts)
+        # The floor keeps the quotient finite.
+        rates = larger(dot_rows(words, model.topics, model.width, weights), horner(counts, spread(1e-30), 1e-37))
+        store(ratios + entry, divide(counts, rates))
+        if scored:
+            logs = multiply_add(multiply(counts, leading_ones(line.size - entry)), logarithm(rates), logs)
+    return logs
 
 
 cdef inline double share_words(
-    Model model, Entries entries, Py_ssize_t entry, Py_ssize_t end, const float* weights, float* pulls,
-    float* statistics, bint cold, bint scored,
+    Model model, Entries entries, Py_ssize_t start, Py_ssize_t end, const float* weights, float* pulls, float* ratios,
+    bint scored,
 ) noexcept nogil:
     """Share a document's words among the topics: a topic gets its weight times its pull.
 
-    Returns the sum of count x log(rate) if ``scored``. ``cold`` says that the rows are not in the cache yet.
+    If ``scored``, fill the document's part of ``ratios`` and return the sum of count x log(rate).
     """
-    cdef Group group
-    cdef lanes counts, rates, logs = spread(0)
-    memset(pulls, 0, model.width * sizeof(float))
-    while entry < end:
-        if cold:
-            prefetch_group(model.topics, entries, entry + 2 * LANES, model.width)
-        if statistics != NULL:
-            prefetch_group(statistics, entries, entry + LANES, model.width)
-        read_group(&group, entries, entry, end, model.width)
-        counts = load(group.weights)
-        # The floor keeps the quotient finite.
-        rates = larger(dot_rows(&group, model.topics, weights, model.width), horner(counts, spread(1e-30), 1e-37))
-        store(group.weights, divide(counts, rates))
+    cdef float[STRETCH] found
+    cdef lanes logs = spread(0)
+    cdef Py_ssize_t entry, topic
+    cdef Line line
+    for topic from 0 <= topic < model.width by LANES:
+        store(pulls + topic, spread(0))
+    for entry from start <= entry < end by STRETCH:
+        line = line_of(entries, entry, min(entry + STRETCH, end))
+        logs = add(logs, divide_by_rates(model, line, weights, found, scored))
+        line.values = found
+        multiply_line(ADD, line, model.topics, model.width, pulls, False)
         if scored:
-            logs = multiply_add(counts, logarithm(rates), logs)
-        gather_rows(&group, model.topics, pulls, model.width)
-        if statistics != NULL:
-            scatter_rows(&group, statistics, weights, model.width)
-        entry += LANES
+            memcpy(ratios + entry, found, line.size * sizeof(float))
     return first(sum_across(logs))
 
 
@@ -140,6 +162,21 @@ cdef inline bint move_loads(
     return moved < tol * total
 
 
+cdef inline double improve(
+    Model model, Entries entries, Py_ssize_t start, Py_ssize_t end, float* loads, int n_passes, float tol,
+    float* weights, float* pulls, float* ratios, bint scored,
+) noexcept nogil:
+    """Pass over a document until it settles. If ``scored``, return its part of the objective in the last pass."""
+    cdef double objective = 0
+    cdef int _turn
+    for _turn in range(n_passes):
+        objective = weigh_topics(model, loads, weights, scored)
+        objective += share_words(model, entries, start, end, weights, pulls, ratios, scored)
+        if move_loads(loads, weights, pulls, model.width, tol):
+            break
+    return objective
+
+
 def expect(
     const int64_t[::1] offsets,
     const int32_t[::1] words,
@@ -149,54 +186,44 @@ def expect(
     float[:, ::1] loads,
     int n_passes,
     float tol,
-    float[:, ::1] statistics,
-    double[:, ::1] totals,
     float[:, ::1] scratch,
+    float[::1] ratios=None,
+    float[:, ::1] weights=None,
+    double[:, ::1] totals=None,
 ):
     """Improve ``loads`` (n_documents, width), the words that each topic has in each document.
 
     A document gets ``n_passes`` over its words, or fewer once a pass moves less than ``tol`` of them. ``prior``
-    (4, width) holds the shapes s, 1 / (1 + 1 / scale), log gamma(s) and digamma(s), or is None.
+    (4, width) holds the shapes s, 1 / (1 + 1 / scale), log gamma(s) and digamma(s), or is None. ``scratch`` is
+    (2, width).
 
-    Unless ``statistics`` (n_words, width) is None, the last pass adds to it what ``topics`` must be multiplied by to
-    give expected counts; the rows of ``totals`` (2, width) gain the loads and their digamma gains; and the
-    documents' part of the objective is returned. ``scratch`` is (2, width).
+    The last three go together. The last pass leaves each count over its rate in ``ratios``, and the topics' ``weights``
+    in each document; the rows of ``totals`` (2, width) gain the loads and their digamma gains; and the documents'
+    part of the objective is returned.
     """
     cdef Model model = Model(&topics[0, 0], NULL, NULL, NULL, NULL, topics.shape[1])
     if prior is not None:
         model.shape, model.inverse_rate = &prior[0, 0], &prior[1, 0]
         model.log_gamma_shape, model.digamma_shape = &prior[2, 0], &prior[3, 0]
-    cdef Entries entries = Entries(NULL, NULL, words.shape[0])
-    if entries.size:
-        entries.words, entries.values = &words[0], &counts[0]
-    cdef float* table = NULL if statistics is None else &statistics[0, 0]
-    cdef float* weights = &scratch[0, 0]
-    cdef float* pulls = &scratch[1, 0]
+    cdef Entries entries = entries_of(words, counts)
+    cdef float* all_ratios = &ratios[0] if ratios is not None and entries.size else NULL
+    cdef float* pulls = &scratch[0, 0]
     cdef float* row
-    cdef Py_ssize_t document, start, end, topic, turn, n_plain = n_passes - (table != NULL)
+    cdef Py_ssize_t document, start, end
+    cdef bint scored = totals is not None
     cdef double objective = 0
     cdef unsigned saved
     with nogil:
         saved = flush_denormals()
-        for document in range(offsets.shape[0] - 1):
+        for document in range(loads.shape[0]):
             row, start, end = &loads[document, 0], offsets[document], offsets[document + 1]
-            for turn in range(n_plain):
-                weigh_topics(model, row, weights)
-                share_words(model, entries, start, end, weights, pulls, NULL, turn == 0, False)
-                if move_loads(row, weights, pulls, model.width, tol):
-                    break
-            if table == NULL:
-                continue
-            weigh_topics(model, row, weights)
-            objective += prior_terms(model, row)
-            objective += share_words(model, entries, start, end, weights, pulls, table, n_plain == 0, True)
-            move_loads(row, weights, pulls, model.width, tol)
-            for topic in range(model.width):
-                totals[0, topic] += row[topic]
-            if model.shape != NULL:
-                digamma_gains(model, row, pulls)
-                for topic in range(model.width):
-                    totals[1, topic] += pulls[topic]
+            if scored:
+                objective += improve(
+                    model, entries, start, end, row, n_passes, tol, &weights[document, 0], pulls, all_ratios, True
+                )
+                add_totals(model, row, pulls, &totals[0, 0])
+            else:
+                improve(model, entries, start, end, row, n_passes, tol, &scratch[1, 0], pulls, NULL, False)
         restore_denormals(saved)
     return objective
 
@@ -234,19 +261,16 @@ def log_rates(
     const float[:, ::1] mixtures,
 ):
     """Return the sum of count x log(the word's probability under its document's row of ``mixtures``)."""
-    if not words.shape[0]:
-        return 0.0
-    cdef Entries entries = Entries(&words[0], &counts[0], words.shape[0])
-    cdef Py_ssize_t document, entry, width = topics.shape[1]
-    cdef Group group
-    cdef lanes rates
+    cdef Model model = Model(&topics[0, 0], NULL, NULL, NULL, NULL, topics.shape[1])
+    cdef Entries entries = entries_of(words, counts)
+    cdef float[STRETCH] ratios
+    cdef Py_ssize_t document, entry, end
+    cdef Line line
     cdef double total = 0
     with nogil:
         for document in range(offsets.shape[0] - 1):
-            entry = offsets[document]
-            while entry < offsets[document + 1]:
-                read_group(&group, entries, entry, offsets[document + 1], width)
-                rates = larger(dot_rows(&group, &topics[0, 0], &mixtures[document, 0], width), spread(1e-37))
-                total += first(sum_across(multiply(load(group.weights), logarithm(rates))))
-                entry += LANES
+            end = offsets[document + 1]
+            for entry from offsets[document] <= entry < end by STRETCH:
+                line = line_of(entries, entry, min(entry + STRETCH, end))
+                total += first(sum_across(divide_by_rates(model, line, &mixtures[document, 0], ratios, True)))
     return total

@@ -11,7 +11,6 @@ def update_documents(
     couplings: NDArray[np.float32],
     inverse: NDArray[np.float32],
     loads: NDArray[np.float32],
-    statistics: NDArray[np.float32],
     gram: NDArray[np.float64],
     scratch: NDArray[np.float32],
 ) -> None: ...

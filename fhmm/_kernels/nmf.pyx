@@ -12,9 +12,7 @@ from fhmm._kernels.chain_lanes cimport (
     LANES, add, first, flush_denormals, lanes, larger, load, multiply_add, restore_denormals, spread, store, sum_across,
 )
 from fhmm._kernels.factor_lanes cimport transpose
-from fhmm._kernels.factor_rows cimport (
-    MOST_LANES, Entries, Group, gather_rows, prefetch_group, read_group, scatter_rows,
-)
+from fhmm._kernels.factor_rows cimport MOST_LANES, SET, Entries, Line, entries_of, line_of, multiply_line
 
 
 cdef enum:
@@ -130,36 +128,13 @@ cdef void add_products(const float* rows, Py_ssize_t n_rows, Py_ssize_t width, d
 cdef void project(
     Problem problem, Entries entries, const int64_t* offsets, Py_ssize_t n_rows, const float* topics
 ) noexcept nogil:
-    """Set the targets to the documents times the topics."""
-    cdef Group group
-    cdef Py_ssize_t row, entry
-    memset(problem.targets, 0, TILE * problem.width * sizeof(float))
+    """Set the targets to the documents times the topics, and those of a tile's other rows to zeros."""
+    cdef Line line
+    cdef Py_ssize_t row, width = problem.width
     for row in range(n_rows):
-        entry = offsets[row]
-        while entry < offsets[row + 1]:
-            prefetch_group(topics, entries, entry + 2 * LANES, problem.width)
-            read_group(&group, entries, entry, offsets[row + 1], problem.width)
-            gather_rows(&group, topics, problem.targets + row * problem.width, problem.width)
-            entry += LANES
-
-
-cdef void credit_words(
-    Entries entries, const int64_t* offsets, Py_ssize_t n_rows, const float* rows, float* statistics, Py_ssize_t width
-) noexcept nogil:
-    """Add the transposed documents times their rows to the statistics."""
-    cdef Group group
-    cdef Py_ssize_t row, entry
-    for row in range(n_rows):
-        entry = offsets[row]
-        while entry < offsets[row + 1]:
-            prefetch_group(statistics, entries, entry + 2 * LANES, width)
-            read_group(&group, entries, entry, offsets[row + 1], width)
-            scatter_rows(&group, statistics, rows + row * width, width)
-            entry += LANES
-
-
-cdef Entries entries_of(const int32_t[::1] words, const float[::1] values):
-    return Entries(&words[0], &values[0], words.shape[0]) if words.shape[0] else Entries(NULL, NULL, 0)
+        line = line_of(entries, offsets[row], offsets[row + 1])
+        multiply_line(SET, line, topics, width, problem.targets + row * width, True)
+    whole_tile(problem.targets, n_rows, problem.targets, width)
 
 
 def update_documents(
@@ -170,11 +145,10 @@ def update_documents(
     const float[:, ::1] couplings,
     const float[::1] inverse,
     float[:, ::1] loads,
-    float[:, ::1] statistics,
     double[:, ::1] gram,
     float[:, ::1] scratch,
 ):
-    """Sweep once over W, ``loads`` (n_documents, width). Add X'W to ``statistics``, and W'W to ``gram``.
+    """Sweep once over W, ``loads`` (n_documents, width). Add W'W to ``gram``.
 
     ``gram`` has one more row, for the column sums of W. ``couplings`` is (n_topics, width), ``inverse`` (n_topics,)
     and ``scratch`` (4 TILE_ROWS, width).
@@ -196,7 +170,6 @@ def update_documents(
                 for part in range(TILE // LANES):
                     total = add(total, load(problem.tile + topic * TILE + part * LANES))
                 gram[problem.width, topic] += first(sum_across(total))
-            credit_words(entries, &offsets[start], n_rows, &loads[start, 0], &statistics[0, 0], problem.width)
             start += n_rows
         restore_denormals(saved)
 

@@ -11,30 +11,42 @@ from numpy.typing import DTypeLike, NDArray
 from fhmm._training.threads import spare_buffers
 
 _CACHE_LINE = 64
+HUGE_PAGE = 1 << 21
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike, allocate: Callable[..., Any] = np.empty) -> NDArray[Any]:
-    """Return an array that starts on a cache line, so that no vector of a padded row straddles two."""
-    buffer = allocate(math.prod(shape) * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, buffer, -buffer.ctypes.data % _CACHE_LINE)
+    """Return an array that starts on a cache line, so that no vector of a padded row straddles two.
+
+    A large one lies on whole huge pages, which NumPy asks the system for, and which take far fewer faults.
+    """
+    n_bytes = math.prod(shape) * np.dtype(dtype).itemsize
+    unit = _CACHE_LINE if n_bytes < HUGE_PAGE else HUGE_PAGE
+    buffer = allocate(n_bytes + -n_bytes % unit + unit, np.uint8)
+    return np.ndarray(shape, dtype, buffer, -buffer.ctypes.data % unit)
+
+
+def spare_table(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Return an aligned, unset table, whose memory goes back to the fit's threads when the last view of it dies.
+
+    Left to the allocator, a table goes back to the system after each use, and its page faults can take a fifth of
+    an iteration.
+    """
+    return aligned(shape, np.float32, _lend)
 
 
 def statistics_table(shape: tuple[int, ...]) -> NDArray[np.float32]:
-    """Return aligned zeros, whose memory goes back to the fit's threads when the last view of it dies.
-
-    Left to the allocator, a table goes back to the system after each shard, and its page faults can take a fifth of
-    an iteration.
-    """
-    return aligned(shape, np.float32, _lend_zeros)
+    """Return a spare table of zeros."""
+    table = spare_table(shape)
+    table.view(np.uint8).fill(0)
+    return table
 
 
-def _lend_zeros(n_bytes: int, dtype: DTypeLike) -> NDArray[Any]:
+def _lend(n_bytes: int, dtype: DTypeLike) -> NDArray[Any]:
     spares = spare_buffers(n_bytes)
     try:
         buffer = spares.pop()
-        buffer.fill(0)
     except IndexError:
-        buffer = np.zeros(n_bytes, np.uint8)
+        buffer = np.empty(n_bytes, np.uint8)
     # Through a memoryview, so that every later view keeps this array alive, and not only the buffer under it.
     lent = np.frombuffer(buffer.data, dtype)
     weakref.finalize(lent, spares.append, buffer)

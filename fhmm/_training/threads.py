@@ -1,13 +1,11 @@
 """Threads that last for one fit, since an iteration can be as short as the start of a pool."""
 
 import threading
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from queue import SimpleQueue
+from typing import Any, Self, TypeVar
 
 from fhmm._parallel import thread_count
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,80 +19,125 @@ class _Abandoned(Exception):
 
 def check_interrupt() -> None:
     """Call between the kernel calls of a long task: Ctrl-C reaches only the main thread by itself."""
-    stop = getattr(_this_thread, "stop", None)
-    if stop is not None and stop.is_set():
+    job = getattr(_this_thread, "job", None)
+    if job is not None and job.stopped:
         raise _Abandoned
 
 
 def spare_buffers(n_bytes: int) -> list[Any]:
-    """Return the list in which this fit's tasks leave buffers of one size for each other. Outside a task it is new."""
+    """Return the list in which this fit's tasks leave buffers of one size for each other. Outside a fit it is new."""
     spares = getattr(_this_thread, "spares", None)
     return [] if spares is None else spares.setdefault(n_bytes, [])
+
+
+def sum_in_pairs(terms: Iterable[Result]) -> Result:
+    """Add up at least one term with ``+=``, along the tree of ``Threads.sum``, holding few of them at a time."""
+    pending: list[Any] = []
+    for count, term in enumerate(terms, 1):
+        pending.append(term)
+        for _ in range((count & -count).bit_length() - 1):
+            _add_last(pending)
+    while len(pending) > 1:
+        _add_last(pending)
+    return pending[0]
+
+
+def _add_last(pending: list[Any]) -> None:
+    last = pending.pop()
+    pending[-1] += last
+
+
+class _Job:
+    """One call of ``Threads.map``. Its tasks last a fraction of a millisecond, so it does as little as it can."""
+
+    def __init__(self, function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+        self._function, self._items = function, items
+        self._n_started = self._n_helping = 0
+        self._lock = threading.Lock()
+        self._outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        self.results: list[Any] = [None] * len(items)
+        self.stopped = False
+
+    def work(self) -> None:
+        while not self.stopped:
+            with self._lock:
+                place = self._n_started
+                self._n_started += 1
+            if place >= len(self._items):
+                return
+            self.results[place] = self._function(self._items[place])
+
+    def help(self) -> None:
+        with self._lock:
+            if self._n_started >= len(self._items):  # nobody waits for a helper that woke up too late
+                return
+            self._n_helping += 1
+        outcome, _this_thread.job = None, self
+        try:
+            self.work()
+        except BaseException as error:
+            self.stopped, outcome = True, None if isinstance(error, _Abandoned) else error
+        _this_thread.job = None
+        self._outcomes.put(outcome)
+
+    def finish(self) -> None:
+        """Wait for the helpers, and raise an error of theirs."""
+        n_finished = 0
+        while n_finished < self._n_helping:
+            if (error := self._outcomes.get()) is not None:
+                raise error
+            n_finished += 1
+
+    def close(self) -> None:
+        """Stop the helpers. An idle one still holds this job, which must not keep a table alive."""
+        self.stopped = True
+        self._function, self._items, self.results = id, (), []
 
 
 class Threads:
     """The calling thread and ``n_jobs - 1`` helpers. None outlives the ``with`` block, so a process can fork."""
 
     def __init__(self, n_jobs: int | None) -> None:
-        self._n_helpers = thread_count(n_jobs) - 1
-        self._pool: ThreadPoolExecutor | None = None
+        self._most_helpers = thread_count(n_jobs) - 1
+        self._helpers: list[threading.Thread] = []
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._spares: dict[int, list[Any]] = {}
 
     def __enter__(self) -> Self:
+        self._outer_spares, _this_thread.spares = getattr(_this_thread, "spares", None), self._spares
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._pool is not None:
-            self._pool.shutdown()
+        _this_thread.spares = self._outer_spares
+        self._jobs.put(None)
+        for helper in self._helpers:
+            helper.join()
         for buffers in self._spares.values():
             buffers.clear()
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Return ``function(item)`` for each item. Items are started in order."""
-        outer, _this_thread.spares = getattr(_this_thread, "spares", None), self._spares
-        try:
-            return self._map(function, items)
-        finally:
-            _this_thread.spares = outer
-
-    def _map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        n_helpers = min(self._n_helpers, len(items) - 1)
+        n_helpers = min(self._most_helpers, len(items) - 1)
         if n_helpers <= 0:
             return [function(item) for item in items]
-        if self._pool is None:
-            from concurrent.futures import ThreadPoolExecutor
-
-            self._pool = ThreadPoolExecutor(self._n_helpers)
-        results: list[Any] = [None] * len(items)
-        places = iter(range(len(items)))
-        lock, stop = threading.Lock(), threading.Event()
-
-        def work() -> None:
-            while not stop.is_set():
-                with lock:
-                    place = next(places, None)
-                if place is None:
-                    return
-                results[place] = function(items[place])
-
-        def help_out() -> None:
-            _this_thread.stop, _this_thread.spares = stop, self._spares
-            try:
-                work()
-            except _Abandoned:
-                pass
-            except BaseException:
-                stop.set()
-                raise
-
+        job = _Job(function, items)
         try:
-            helpers = [self._pool.submit(help_out) for _ in range(n_helpers)]
-            work()
-            for helper in helpers:
-                helper.result()
+            for _ in range(n_helpers):
+                self._jobs.put(job)
+            while len(self._helpers) < n_helpers:
+                (helper := threading.Thread(target=self._serve, name="fhmm", daemon=True)).start()
+                self._helpers.append(helper)
+            job.work()
+            job.finish()
+            return job.results
         finally:
-            stop.set()
-        return results
+            job.close()
+
+    def _serve(self) -> None:
+        _this_thread.spares = self._spares
+        while (job := self._jobs.get()) is not None:
+            job.help()
+        self._jobs.put(None)
 
     def sum(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Result:
         """Add up ``function(item)`` with ``+=``, over at least one item.

@@ -20,37 +20,46 @@ def shard_of(matrix):
     return documents_of(matrix, np.inf).read(slice(0, matrix.shape[0]))
 
 
-def twin(dense, topics, shape, scale, loads, n_passes):
-    """Return the loads, the expected counts and the textbook bound of the last pass."""
-    for _ in range(n_passes):
-        if shape is None:
-            weights, bound = loads, -loads.sum()
-        else:
-            posterior, rate = shape + loads, 1 + 1 / scale
-            mean, mean_log = posterior / rate, digamma(posterior) - np.log(rate)
-            log_prior = (shape - 1) * mean_log - mean / scale - shape * np.log(scale) - gammaln(shape)
-            weights, bound = np.exp(mean_log), (log_prior + gamma.entropy(posterior, scale=1 / rate) - mean).sum()
-        rates = np.maximum(weights @ topics, 1e-300)
-        loads = weights * (dense / rates @ topics.T)
-    return loads, topics * (weights.T @ (dense / rates)), bound + (dense * np.log(rates)).sum()
+def twin(dense, topics, shape, scale, loads, n_passes, tol=0):
+    """Return the loads, the expected counts and the textbook bound of each document's last pass."""
+    loads, weights, bounds = loads.copy(), np.empty_like(loads), np.empty(len(loads))
+    for document, row in enumerate(dense):
+        for _ in range(n_passes):
+            old = loads[document].copy()
+            if shape is None:
+                weight, bound = old, -old.sum()
+            else:
+                posterior, rate = shape + old, 1 + 1 / scale
+                mean, mean_log = posterior / rate, digamma(posterior) - np.log(rate)
+                log_prior = (shape - 1) * mean_log - mean / scale - shape * np.log(scale) - gammaln(shape)
+                weight, bound = np.exp(mean_log), (log_prior + gamma.entropy(posterior, scale=1 / rate) - mean).sum()
+            rates = np.maximum(weight @ topics, 1e-300)
+            loads[document] = weight * (topics @ (row / rates))
+            weights[document], bounds[document] = weight, bound + row @ np.log(rates)
+            if np.abs(loads[document] - old).sum() < tol * row.sum():
+                break
+    return loads, topics * (weights.T @ (dense / np.maximum(weights @ topics, 1e-300))), bounds.sum()
 
 
 @pytest.mark.parametrize("n_topics", [1, 7, 8, 50, 70])
-@pytest.mark.parametrize(("prior", "n_passes", "size"), [(True, 1, 1), (True, 3, 1), (True, 2, 1e6), (False, 2, 1)])
-def test_one_iteration_equals_its_numpy_twin(n_topics, prior, n_passes, size):
+@pytest.mark.parametrize(("prior", "n_passes", "size"), [(True, 1, 1), (True, 4, 1), (True, 2, 1e6), (False, 2, 1)])
+@pytest.mark.parametrize("n_words", [41, 330])
+def test_one_iteration_equals_its_numpy_twin(n_topics, prior, n_passes, size, n_words):
     random = np.random.default_rng(n_topics)
-    dense = random.poisson(random.random((30, 1)), (30, 41)) * size
-    topics, start = random.dirichlet(np.ones(41), n_topics), random.gamma(1, 2, (30, n_topics)) * size
+    dense = random.poisson(random.random((30, 1)), (30, n_words)) * size
+    topics, start = random.dirichlet(np.ones(n_words), n_topics), random.gamma(1, 2, (30, n_topics)) * size
     shape, scale = random.uniform(0.05, 3, (2, n_topics)) if prior else (None, None)
     parameters, loads = gap_steps.Parameters(padded(topics.T), np.zeros(n_topics), shape, scale), padded(start)
-    found = gap_steps.expect(parameters.topics, gap_steps.prior_table(parameters), n_passes, shard_of(dense), loads)
-    wanted_loads, expected, bound = twin(dense, topics, shape, scale, start, n_passes)
+    step = gap_steps.Expectation(parameters.topics, gap_steps.prior_table(parameters), n_passes)
+    found = step(shard_of(dense), loads)
+    wanted_loads, expected, bound = twin(dense, topics, shape, scale, start, n_passes, gap_steps.TRAINING_TOL)
     assert_allclose(loads[:, :n_topics], wanted_loads, rtol=2e-4, atol=1e-6 * size)
     assert not loads[:, n_topics:].any()
-    assert_allclose(found.objective - (30 * shape @ np.log1p(scale) if prior else 0), bound, rtol=1e-5)
+    objective, n_documents = found.sums[2, :2]
+    assert_allclose(objective - (n_documents * shape @ np.log1p(scale) if prior else 0), bound, rtol=1e-5)
     if prior:
         gains = (digamma(shape + wanted_loads) - digamma(shape)).sum(axis=0)
-        assert_allclose(found.totals[1, :n_topics], gains, rtol=1e-4, atol=1e-3)
+        assert_allclose(found.sums[1, :n_topics], gains, rtol=1e-4, atol=1e-3)
     improved = gap_steps.maximise(parameters, found, 0.5, Threads(None))
     wanted = (expected + 0.5) / (expected + 0.5).sum(axis=1, keepdims=True)
     assert_allclose(improved.topics[:, :n_topics].T, wanted, rtol=1e-4)

@@ -3,6 +3,7 @@ import signal
 import threading
 import time
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
@@ -12,9 +13,9 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm._factor import documents
-from fhmm._training.shards import cut
+from fhmm._training.shards import cut, tapered
 from fhmm._training.tables import statistics_table
-from fhmm._training.threads import Threads, check_interrupt
+from fhmm._training.threads import Threads, check_interrupt, sum_in_pairs
 from tests.factor.samples import MODELS, corpus, fitted_topics
 
 
@@ -30,6 +31,41 @@ def test_runs_cover_the_documents_and_keep_to_their_size(lengths, size):
 def test_sums_keep_their_order(n_items, n_jobs):
     with Threads(n_jobs) as threads:
         assert threads.sum(lambda item: [item], range(n_items)) == list(range(n_items))
+
+
+class Tree:
+    def __init__(self, shape):
+        self.shape = shape
+
+    def __iadd__(self, other):
+        return Tree((self.shape, other.shape))
+
+
+@given(st.integers(1, 40))
+def test_one_thread_and_many_add_along_one_tree(n_items):
+    level = list(range(n_items))
+    while len(level) > 1:
+        level = [tuple(level[at : at + 2]) if at + 1 < len(level) else level[at] for at in range(0, len(level), 2)]
+    with Threads(3) as threads:
+        assert threads.sum(Tree, range(n_items)).shape == sum_in_pairs(map(Tree, range(n_items))).shape == level[0]
+
+
+@given(st.integers(0, 500), st.integers(1, 30), st.integers(1, 9))
+def test_tapered_ranges_cover_the_items(n_items, n_tasks, step):
+    ranges = [range(n_items)[task] for task in tapered(n_items, n_tasks, step)]
+    assert [item for task in ranges for item in task] == list(range(n_items))
+    assert len(ranges) <= n_tasks
+    assert all(task.start % step == 0 and 0 < len(task) <= 2 * n_items / n_tasks + 2 * step for task in ranges)
+
+
+def test_an_idle_helper_keeps_nothing_alive():
+    both_started = threading.Barrier(2)
+    with Threads(2) as threads:
+        table = np.zeros(3)
+        watched = weakref.ref(table)
+        threads.map(lambda item: (both_started.wait(), item), [table, table])
+        del table
+        assert watched() is None
 
 
 def test_a_table_is_reused_only_once_no_view_of_it_lives():
