@@ -80,9 +80,9 @@ def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
     """The E-step."""
     run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
     counts = statistics_table(chain.table.shape)
-    departures = np.zeros((N_GAP_KINDS + 1, 2, chain.width))
+    departures = np.zeros((2, N_GAP_KINDS + 1, chain.width))
     scaled = smooth(chain, run, Outputs(counts=counts, departures=departures))
-    exits, visits = departures[:, :, -chain.n_topics :].swapaxes(0, 1)
+    exits, visits = departures[:, :, -chain.n_topics :]
     return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), unscaled(chain, run, scaled))
 
 

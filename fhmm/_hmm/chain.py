@@ -61,15 +61,15 @@ class Chain:
         """The exit probabilities at all four kinds of gap, (4, n_topics)."""
         return np.vstack([self.gap_exit_prob, np.ones(self.n_topics)])
 
-    def moves(self, exits: NDArray[np.floating[Any]], dtype: DTypeLike) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Return padded rows of 1 - exit, and of exit times entry. ``exits`` is (n, n_topics) or (n, 1)."""
-        stay, leave = aligned((2, len(exits), self.width), dtype, np.zeros)
-        stay[:, -self.n_topics :] = 1 - exits
-        leave[:, -self.n_topics :] = exits * self.entry_prob
-        return stay, leave
+    def moves(self, exits: NDArray[np.floating[Any]], dtype: DTypeLike) -> NDArray[Any]:
+        """Return (2, n, width): 1 - exit, and exit times entry. ``exits`` is (n, n_topics) or (n, 1)."""
+        moves = aligned((2, len(exits), self.width), dtype, np.zeros)
+        moves[0, :, -self.n_topics :] = 1 - exits
+        moves[1, :, -self.n_topics :] = exits * self.entry_prob
+        return moves
 
     @cached_property
-    def usual_moves(self) -> tuple[Floats, Floats]:
+    def usual_moves(self) -> Floats:
         return self.moves(self.exits, np.float32)
 
     @cached_property

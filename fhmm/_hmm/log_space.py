@@ -76,7 +76,7 @@ def _record(chain: Chain, block: Run, outputs: Outputs, posteriors: Doubles, exi
         _add_rows(outputs.counts, np.maximum(block.ids, -1) + 1, posteriors)
         leave = chain.moves(chain.exits, np.float64)[1][block.kinds[1:]]
         np.divide(exits, leave, out=exits, where=leave > 1e-290)
-        _add_rows(outputs.departures, block.kinds[1:], np.stack([exits, posteriors], axis=1))
+        _add_rows(outputs.departures.swapaxes(0, 1), block.kinds[1:], np.stack([exits, posteriors], axis=1))
 
 
 def _add_rows(totals: NDArray[Any], places: NDArray[Any], rows: Doubles) -> None:

@@ -17,7 +17,7 @@ class Outputs:
     edges: NDArray[np.int64] | None = None  # (n_spans + 1,), rising, and covering all tokens
     sums: Floats | None = None  # (n_spans, n_topics), zeros
     counts: Floats | None = None  # shaped like the chain's table, zeros
-    # (4, 2, width), zeros. For each kind of gap: the exits divided by exit times entry, and the visits.
+    # (2, 4, width), zeros: the exits divided by exit times entry, and the visits, for each kind of gap.
     departures: Doubles | None = None
 
     def part(self, start: int, stop: int) -> "Outputs":

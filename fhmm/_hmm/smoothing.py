@@ -110,7 +110,7 @@ class _Blocks:
         checkpoints.fill(kernels.ROW_SIZE)
         self._sweep = kernels.Sweep(
             chain.table,
-            *chain.usual_moves,
+            chain.usual_moves,
             run.ids,
             run.kinds,
             run.exits,

@@ -11,8 +11,7 @@ class Sweep:
     def __init__(
         self,
         table: NDArray[np.float32],
-        stay: NDArray[np.float32],
-        leave: NDArray[np.float32],
+        moves: NDArray[np.float32],
         ids: NDArray[np.int32],
         kinds: NDArray[np.uint8],
         exits: NDArray[np.float32] | None,

@@ -25,6 +25,7 @@ from fhmm._kernels.chain_lanes cimport (
 )
 from fhmm._kernels.chain_loops cimport COUNTS, FILTER, POSTERIORS, SUMS, Goal, Outputs, run_loop
 from fhmm._kernels.chain_steps cimport (
+    STRETCH,
     Backward,
     Chain,
     Forward,
@@ -36,10 +37,6 @@ from fhmm._kernels.chain_steps cimport (
     scale_row,
     staying,
 )
-
-cdef enum:
-    # Tokens between two corrections of the rounding drift, and two folds of the float32 sums.
-    STRETCH = 128
 
 # Times the smallest float32, this is still too little to show in a posterior.
 cdef float LARGEST_MASS = 1e29
@@ -92,7 +89,7 @@ cdef double log_growth(
     const Chain* chain, const float* before, const float* scales, const Forward* after
 ) noexcept nogil:
     """The log-likelihood of the tokens since the forward row ``before``."""
-    cdef const float* entry = chain.leave + DOCUMENT_GAP * chain.width
+    cdef const float* entry = chain.moves + (N_KINDS + DOCUMENT_GAP) * chain.width
     cdef int64_t exponents = 0
     cdef uint32_t bits = 0
     cdef Py_ssize_t place
@@ -131,6 +128,16 @@ cdef void run_both(
 ) noexcept nogil:
     """The one place where the many copies of the loop are compiled."""
     run_loop(chain[0], forward, n_forward, backward, n_backward, out[0], goal)
+
+
+cdef void run_forward(const Chain* chain, Forward* forward, Py_ssize_t stop, Goal goal) noexcept nogil:
+    """Go on to the token ``stop``, filling the lattice unless the goal is FILTER."""
+    cdef Backward idle
+    cdef Outputs nothing
+    memset(&idle, 0, sizeof(idle))
+    memset(&nothing, 0, sizeof(nothing))
+    while forward.token < stop:
+        run_both(chain, forward, min(stop - forward.token, <Py_ssize_t>STRETCH), &idle, 0, &nothing, goal)
 
 
 cdef Py_ssize_t span_of(const Outputs* out, Py_ssize_t token) noexcept nogil:
@@ -199,7 +206,7 @@ cdef bint smooth_block(
         run_both(chain, forward, n_forward, backward, backward.token + 1 - stop, out, goal)
         if goal == SUMS:
             fold_sum(out, width, target)
-    run_both(chain, forward, forward_stop - forward.token, backward, 0, out, POSTERIORS)
+    run_forward(chain, forward, forward_stop, POSTERIORS)
     if out.counts != NULL:
         fold_departures(out, width)
     return first(backward.peak) < LARGEST_MASS and first(backward.mass) < LARGEST_MASS
@@ -208,7 +215,7 @@ cdef bint smooth_block(
 cdef class Sweep:
     """The buffers for one run of documents, which holds at least one token.
 
-    table: (1 + n_words, width). stay, leave: (4, width), a row for each kind of gap.
+    table: (1 + n_words, width). moves: (2, 4, width), stay and leave for each kind of gap.
     ids: (n_tokens,). kinds, and exits unless None: (n_tokens + 1,), for the gap before each token and at the end.
     cuts: (n_blocks + 1,). checkpoints: (n_blocks + 1, width), the forward row before each block, filled with ROW_SIZE.
     lattices: (2, longest block, width). scales: (2, longest block). scratch: (SCRATCH_ROWS, width).
@@ -223,8 +230,7 @@ cdef class Sweep:
     def __init__(
         self,
         const float[:, ::1] table,
-        const float[:, ::1] stay,
-        const float[:, ::1] leave,
+        const float[:, :, ::1] moves,
         const int32_t[::1] ids,
         const uint8_t[::1] kinds,
         const float[::1] exits,
@@ -234,9 +240,9 @@ cdef class Sweep:
         float[:, ::1] scales,
         float[:, ::1] scratch,
     ):
-        self.inputs = table.base, stay.base, leave.base, ids.base, kinds.base, None if exits is None else exits.base
-        self.chain.width, self.chain.last_token = table.shape[1], ids.shape[0] - 1
-        self.chain.table, self.chain.stay, self.chain.leave = &table[0, 0], &stay[0, 0], &leave[0, 0]
+        self.inputs = table.base, moves.base, ids.base, kinds.base, None if exits is None else exits.base
+        self.chain.width, self.chain.n_tokens = table.shape[1], ids.shape[0]
+        self.chain.table, self.chain.moves = &table[0, 0], &moves[0, 0, 0]
         self.chain.ids, self.chain.kinds = &ids[0], &kinds[0]
         if exits is not None:
             self.chain.exits = &exits[0]
@@ -251,11 +257,7 @@ cdef class Sweep:
         cdef Py_ssize_t block, stop
         cdef double log_likelihood = 0
         cdef Forward state
-        cdef Backward idle
-        cdef Outputs nothing
         cdef unsigned saved
-        memset(&idle, 0, sizeof(idle))
-        memset(&nothing, 0, sizeof(nothing))
         with nogil:
             saved = flush_denormals()
             for block in range(first_block, last_block):
@@ -264,7 +266,7 @@ cdef class Sweep:
                     continue
                 state = self.begin(block)
                 state.row = &self.checkpoints[block + 1, 0]
-                run_both(&self.chain, &state, stop - state.token, &idle, 0, &nothing, FILTER)
+                run_forward(&self.chain, &state, stop, FILTER)
                 log_likelihood += self.log_likelihood(block, &state)
             restore_denormals(saved)
         return log_likelihood
@@ -287,7 +289,7 @@ cdef class Sweep:
         - posteriors: (n_tokens, n_topics);
         - gaps: (2, n_tokens + 1), the chances of forgetting and of a change; or sums: (n_spans, n_topics), added
           to, with edges: (n_spans + 1,), which rise and cover the tokens; or both;
-        - counts, shaped like the table, and departures: (4, 2, width), both added to.
+        - counts, shaped like the table, and departures: (2, 4, width), both added to.
           The chain must have no exits for each gap.
         """
         cdef Outputs out
@@ -330,7 +332,7 @@ cdef class Sweep:
         backward.token, backward.row, backward.scale, backward.message = 0, NULL, NULL, out.scratch
         backward.mass = backward.peak = spread(0)
         memset(out.scratch + width, 0, (1 + 2 * N_KINDS) * width * sizeof(float))
-        run_both(&self.chain, &forward, self.cuts[last_block] - forward.token, &backward, 0, out, POSTERIORS)
+        run_forward(&self.chain, &forward, self.cuts[last_block], POSTERIORS)
         for block in range(last_block - 1, first_block - 1, -1):
             backward.token, backward.row, backward.scale = forward.token - 1, forward.previous, forward.scale
             if self.chain.kinds[forward.token] == DOCUMENT_GAP:

@@ -4,7 +4,7 @@ Every function here is inlined, so a constant argument takes its tests out of th
 unrolls the loops over topics.
 """
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uintptr_t
 
 from fhmm._kernels.chain_lanes cimport (
     LANES,
@@ -15,11 +15,12 @@ from fhmm._kernels.chain_lanes cimport (
     load,
     multiply,
     multiply_add,
-    row_of,
     spread,
     sum_across,
 )
-from fhmm._kernels.chain_steps cimport Backward, Chain, Forward, Gap, Target, gap_before, step_backward, step_forward
+from fhmm._kernels.chain_steps cimport (
+    Backward, Chain, Forward, Gap, Target, Window, gap_before, open_window, step_backward, step_forward,
+)
 
 
 cdef enum Goal:
@@ -31,7 +32,7 @@ cdef enum Goal:
 
 cdef struct Outputs:
     Py_ssize_t n_topics
-    float* posteriors
+    float* posteriors  # during a loop, the end of the next token's row
     float* forgetting
     float* change
     const int64_t* edges
@@ -42,9 +43,16 @@ cdef struct Outputs:
     float* scratch
 
 
-cdef inline void weigh_gap(const Chain* chain, const Backward* state, const Outputs* out, bint per_gap) noexcept nogil:
-    """Write the chances of forgetting, and of a change of topic, after the next token."""
-    cdef Gap gap = gap_before(chain, state.token + 1, per_gap)
+cdef inline float* shifted(const float* row, uintptr_t n_bytes) noexcept nogil:
+    """Unlike pointer arithmetic, this may leave the row's array."""
+    return <float*>(<uintptr_t>row + n_bytes)
+
+
+cdef inline void weigh_gap(
+    const Chain* chain, const Backward* state, Py_ssize_t token, const Outputs* out, bint per_gap
+) noexcept nogil:
+    """Write the chances of forgetting, and of a change of topic, before the last token that was smoothed."""
+    cdef Gap gap = gap_before(chain, token, per_gap)
     cdef lanes mass, left = spread(0), returned = spread(0)
     cdef float forgetting = 0, change = 0
     cdef Py_ssize_t topic
@@ -57,29 +65,30 @@ cdef inline void weigh_gap(const Chain* chain, const Backward* state, const Outp
             returned = multiply_add(mass, load(state.message + topic), returned)
         forgetting = first(sum_across(left)) * first(state.mass)
         change = forgetting - first(sum_across(returned))
-    out.forgetting[state.token + 1] = min(forgetting, <float>1)
-    out.change[state.token + 1] = min(max(change, <float>0), <float>1)
+    out.forgetting[token] = min(forgetting, <float>1)
+    out.change[token] = min(max(change, <float>0), <float>1)
 
 
 cdef inline void smooth_token(
-    const Chain* chain, Backward* state, const Outputs* out, Goal goal, bint per_gap
+    const Chain* chain, const Window* window, Backward* state, Outputs* out, Goal goal, bint per_gap
 ) noexcept nogil:
-    cdef Py_ssize_t token = state.token, width = chain.width, later = max(token - LOOKAHEAD, 0)
+    cdef Py_ssize_t place = state.token, width = chain.width
     cdef Target target
     target.adding, target.fetching, target.counting = goal != POSTERIORS, goal != SUMS, goal == COUNTS
     target.ahead = target.departures = NULL
     if goal == POSTERIORS:
-        target.row = out.posteriors + ((token + 1) * out.n_topics - width)
-        target.ahead = out.posteriors + later * out.n_topics
+        target.row = out.posteriors - width
+        target.ahead = shifted(target.row, -LOOKAHEAD * width * <Py_ssize_t>sizeof(float))
+        out.posteriors -= out.n_topics
     elif goal == SUMS:
         target.row = out.scratch + width
         if out.change != NULL:
-            weigh_gap(chain, state, out, per_gap)
+            weigh_gap(chain, state, window.first + place + 1, out, per_gap)
     else:
-        target.row = out.counts + row_of(chain.ids[token]) * width
-        target.ahead = out.counts + row_of(chain.ids[later]) * width
-        target.departures = out.scratch + (2 + 2 * chain.kinds[token + 1]) * width
-    step_backward(chain, state, target, per_gap)
+        target.row = out.counts + window.rows[place]
+        target.ahead = out.counts + window.rows[place - LOOKAHEAD]
+        target.departures = out.scratch + 2 * width + window.moves[place + 1]
+    step_backward(chain, window, state, target, per_gap)
 
 
 cdef inline void loop(
@@ -89,6 +98,7 @@ cdef inline void loop(
     Backward* backward_state,
     Py_ssize_t n_backward,
     Outputs out,
+    const Window* windows,
     Goal goal,
     bint per_gap,
     Py_ssize_t fixed_width,
@@ -101,13 +111,13 @@ cdef inline void loop(
         chain.width = fixed_width
     if goal == FILTER:
         while forward.token < forward_stop:
-            step_forward(&chain, &forward, 0, per_gap)
+            step_forward(&chain, windows, &forward, 0, per_gap)
     else:
         while forward.token < forward_stop or backward.token > backward_stop:
             if forward.token < forward_stop:
-                step_forward(&chain, &forward, chain.width, per_gap)
+                step_forward(&chain, windows, &forward, chain.width, per_gap)
             if backward.token > backward_stop:
-                smooth_token(&chain, &backward, &out, goal, per_gap)
+                smooth_token(&chain, windows + 1, &backward, &out, goal, per_gap)
     forward_state[0] = forward
     backward_state[0] = backward
 
@@ -119,17 +129,18 @@ cdef inline void loop_of_width(
     Backward* backward,
     Py_ssize_t n_backward,
     Outputs out,
+    const Window* windows,
     Goal goal,
     Py_ssize_t width,
 ) noexcept nogil:
     if goal == COUNTS:
-        loop(chain, forward, n_forward, backward, n_backward, out, COUNTS, False, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, windows, COUNTS, False, width)
     elif goal == FILTER:
-        loop(chain, forward, n_forward, backward, n_backward, out, FILTER, False, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, windows, FILTER, False, width)
     elif goal == POSTERIORS:
-        loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, False, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, windows, POSTERIORS, False, width)
     else:
-        loop(chain, forward, n_forward, backward, n_backward, out, SUMS, False, width)
+        loop(chain, forward, n_forward, backward, n_backward, out, windows, SUMS, False, width)
 
 
 cdef inline void run_loop(
@@ -141,28 +152,36 @@ cdef inline void run_loop(
     Outputs out,
     Goal goal,
 ) noexcept nogil:
+    """Take at most a STRETCH of steps in each direction."""
+    cdef Window[2] windows
+    if goal == POSTERIORS and n_backward:
+        out.posteriors += (backward.token + 1) * out.n_topics
+    forward.token -= open_window(&chain, windows, forward.token, forward.token + n_forward)
+    backward.token -= open_window(&chain, windows + 1, backward.token + 1 - n_backward, backward.token + 1)
     if chain.exits != NULL:
         if goal == FILTER:
-            loop(chain, forward, n_forward, backward, n_backward, out, FILTER, True, 0)
+            loop(chain, forward, n_forward, backward, n_backward, out, windows, FILTER, True, 0)
         elif goal == POSTERIORS:
-            loop(chain, forward, n_forward, backward, n_backward, out, POSTERIORS, True, 0)
+            loop(chain, forward, n_forward, backward, n_backward, out, windows, POSTERIORS, True, 0)
         else:
-            loop(chain, forward, n_forward, backward, n_backward, out, SUMS, True, 0)
+            loop(chain, forward, n_forward, backward, n_backward, out, windows, SUMS, True, 0)
     elif LANES < 8 or chain.width > 64:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 0)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 0)
     elif chain.width == 8:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 8)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 8)
     elif chain.width == 16:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 16)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 16)
     elif chain.width == 24:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 24)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 24)
     elif chain.width == 32:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 32)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 32)
     elif chain.width == 40:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 40)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 40)
     elif chain.width == 48:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 48)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 48)
     elif chain.width == 56:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 56)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 56)
     else:
-        loop_of_width(chain, forward, n_forward, backward, n_backward, out, goal, 64)
+        loop_of_width(chain, forward, n_forward, backward, n_backward, out, windows, goal, 64)
+    forward.token += windows[0].first
+    backward.token += windows[1].first

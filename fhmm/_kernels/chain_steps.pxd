@@ -11,12 +11,13 @@ so the loops hold no division and no logarithm. forward[t] backward[t] is the po
 underflows can therefore matter only where the backward entry is huge, which the sum of the message shows.
 """
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from fhmm._kernels.chain_lanes cimport (
     DOCUMENT_GAP,
     LANES,
     LOOKAHEAD,
+    N_KINDS,
     add,
     first,
     lanes,
@@ -26,7 +27,6 @@ from fhmm._kernels.chain_lanes cimport (
     multiply_add,
     prefetch,
     rescaler,
-    row_of,
     spread,
     store,
     sum_across,
@@ -34,17 +34,26 @@ from fhmm._kernels.chain_lanes cimport (
 
 cdef enum:
     RESCALE_MASK = 3
+    # The most tokens that a loop takes at once. The rounding drift is corrected in between, and float32 sums are folded.
+    STRETCH = 128
+    WINDOW = STRETCH + 2 * LOOKAHEAD + RESCALE_MASK + 1
 
 
 cdef struct Chain:
     Py_ssize_t width
-    Py_ssize_t last_token
+    Py_ssize_t n_tokens
     const float* table
-    const float* stay
-    const float* leave
+    const float* moves  # a row of stay for each kind of gap, and then those of leave
     const int32_t* ids
     const uint8_t* kinds
     const float* exits  # one for each gap, or NULL
+
+
+cdef struct Window:
+    # A stretch's addresses, worked out in vectors: token by token, they would take as many instructions as the sums.
+    Py_ssize_t first  # the token at place 0, which is one that rescales
+    uint32_t rows[WINDOW]  # where the token has its row in the table
+    uint32_t moves[WINDOW]  # where the gap before the token has its row of stay
 
 
 cdef struct Gap:
@@ -55,7 +64,7 @@ cdef struct Gap:
 
 
 cdef struct Forward:
-    Py_ssize_t token  # the next one
+    Py_ssize_t token  # the next one; during a loop, its place in the window
     const float* previous
     float* row
     float* scale
@@ -64,7 +73,7 @@ cdef struct Forward:
 
 
 cdef struct Backward:
-    Py_ssize_t token  # the next one
+    Py_ssize_t token  # likewise
     const float* row
     const float* scale  # just after the next one
     float* message
@@ -78,20 +87,48 @@ cdef struct Target:
     bint fetching
     const float* ahead  # the row of a later token
     bint counting
-    float* departures  # two sums: the chance of an exit after the token, divided by leave, and the posterior
+    float* departures  # sums of the chance of an exit after the token, divided by leave; N_KINDS rows on, of posteriors
 
 
-cdef inline Gap gap_before(const Chain* chain, Py_ssize_t token, bint per_gap) noexcept nogil:
+cdef inline Py_ssize_t open_window(
+    const Chain* chain, Window* window, Py_ssize_t start, Py_ssize_t stop
+) noexcept nogil:
+    """Cover a stretch of tokens, and those that are fetched ahead on both sides. Return the first."""
+    cdef Py_ssize_t token, low = start - LOOKAHEAD, high = stop + LOOKAHEAD, first = low & ~<Py_ssize_t>RESCALE_MASK
+    cdef uint32_t width = chain.width
+    window.first = first
+    if start == stop:
+        return first
+    for token in range(low, 0):
+        window.rows[token - first] = 0
+    for token in range(max(low, 0), min(high, chain.n_tokens)):
+        window.rows[token - first] = <uint32_t>(max(chain.ids[token], <int32_t>-1) + 1) * width
+    for token in range(chain.n_tokens, high):
+        window.rows[token - first] = 0
+    for token in range(start, stop + 1):
+        window.moves[token - first] = chain.kinds[token] * width
+    return first
+
+
+cdef inline Gap gap_of(const Chain* chain, Py_ssize_t token, Py_ssize_t moves, bint per_gap) noexcept nogil:
     cdef Gap gap
     if per_gap:
         gap.stay = NULL
-        gap.leave = chain.leave + DOCUMENT_GAP * chain.width
+        gap.leave = chain.moves + (N_KINDS + DOCUMENT_GAP) * chain.width
         gap.exit = chain.exits[token]
     else:
-        gap.stay = chain.stay + chain.kinds[token] * chain.width
-        gap.leave = chain.leave + chain.kinds[token] * chain.width
+        gap.stay = chain.moves + moves
+        gap.leave = gap.stay + N_KINDS * chain.width
         gap.exit = 1
     return gap
+
+
+cdef inline Gap gap_before(const Chain* chain, Py_ssize_t token, bint per_gap) noexcept nogil:
+    return gap_of(chain, token, chain.kinds[token] * chain.width, per_gap)
+
+
+cdef inline Gap gap_at(const Chain* chain, const Window* window, Py_ssize_t place, bint per_gap) noexcept nogil:
+    return gap_of(chain, window.first + place, window.moves[place], per_gap)
 
 
 cdef inline lanes staying(Gap gap, Py_ssize_t topic, bint per_gap) noexcept nogil:
@@ -143,12 +180,14 @@ cdef inline lanes forward_lanes(
     return value
 
 
-cdef inline void step_forward(const Chain* chain, Forward* state, Py_ssize_t stride, bint per_gap) noexcept nogil:
+cdef inline void step_forward(
+    const Chain* chain, const Window* window, Forward* state, Py_ssize_t stride, bint per_gap
+) noexcept nogil:
     """Fill the next forward row, and sum what leaves it. A stride of 0 keeps the last row alone."""
     cdef Py_ssize_t token = state.token, width = chain.width, topic
-    cdef const float* emission = chain.table + row_of(chain.ids[token]) * width
-    cdef const float* ahead = chain.table + row_of(chain.ids[min(token + LOOKAHEAD, chain.last_token)]) * width
-    cdef Gap before = gap_before(chain, token, per_gap), after = gap_before(chain, token + 1, per_gap)
+    cdef const float* emission = chain.table + window.rows[token]
+    cdef const float* ahead = chain.table + window.rows[token + LOOKAHEAD]
+    cdef Gap before = gap_at(chain, window, token, per_gap), after = gap_at(chain, window, token + 1, per_gap)
     cdef lanes value, even = spread(0), odd = spread(0)
     if token & RESCALE_MASK == 0:
         scale_row(state.previous, state.factor, state.row, width)
@@ -187,6 +226,7 @@ cdef inline lanes backward_lanes(
     cdef lanes backward = multiply(staying(after, topic, per_gap), load(state.message + topic))
     cdef float* departures = target.departures
     backward = multiply_add(load(after.leave + topic), entering, backward)
+    cdef float* visits
     cdef lanes message = multiply(backward, load(emission + topic))
     store(state.message + topic, message)
     if target.adding:
@@ -194,19 +234,22 @@ cdef inline lanes backward_lanes(
     else:
         store(target.row + topic, multiply(forward, backward))
     if target.counting:
+        visits = departures + N_KINDS * width
         store(departures + topic, multiply_add(forward, entering, load(departures + topic)))
-        store(departures + width + topic, multiply_add(forward, backward, load(departures + width + topic)))
+        store(visits + topic, multiply_add(forward, backward, load(visits + topic)))
     return message
 
 
-cdef inline void step_backward(const Chain* chain, Backward* state, Target target, bint per_gap) noexcept nogil:
+cdef inline void step_backward(
+    const Chain* chain, const Window* window, Backward* state, Target target, bint per_gap
+) noexcept nogil:
     """Deliver a token's posterior, and pass the message on.
 
     Topics are taken last first like the tokens, so that the processor sees one falling stream of addresses.
     """
     cdef Py_ssize_t token = state.token, width = chain.width, topic
-    cdef const float* emission = chain.table + row_of(chain.ids[token]) * width
-    cdef Gap after = gap_before(chain, token + 1, per_gap)
+    cdef const float* emission = chain.table + window.rows[token]
+    cdef Gap after = gap_at(chain, window, token + 1, per_gap)
     cdef lanes even = spread(0), odd = spread(0)
     for topic from width - LANES >= topic > 0 by 2 * LANES:
         if target.fetching:
