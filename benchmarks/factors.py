@@ -152,8 +152,14 @@ class Kernels:
     def time_nmf_update_topics(self, topics):
         width = self.table.shape[1]
         products, gram = self.table.copy(), np.zeros((width, width))
-        scratch = zero_rows(4 * nmf_steps.kernel.TILE_ROWS, width)
-        nmf_steps.kernel.update_topics(self.table, *self.problem, products, gram, scratch)
+        scratch = zero_rows(nmf_steps.kernel.SCRATCH_ROWS, width)
+        nmf_steps.kernel.update_topics(self.table, self.problem, products, gram, scratch)
+
+    def time_nmf_couple(self, topics):
+        nmf_steps.couplings_of(np.eye(topics))
+
+    def time_nmf_sum_of_squares(self, topics):
+        nmf_steps.kernel.sum_of_squares(self.counts.values)
 
     def time_nmf_gram(self, topics):
         nmf_steps.parameters_of(self.table, topics)

@@ -13,8 +13,8 @@ from fhmm._arrays import Doubles, Floats
 from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass, Statistics
 from fhmm._kernels import gap as kernel
-from fhmm._training.shards import Shards, tapered
-from fhmm._training.tables import zero_rows
+from fhmm._training.shards import Shards
+from fhmm._training.tables import word_ranges, zero_rows
 from fhmm._training.threads import Threads
 
 # A probability of zero would stay zero for good, and would make a held-out word impossible.
@@ -29,7 +29,6 @@ INFERENCE_PASSES = 100
 INFERENCE_TOL = 1e-3
 # The special functions for a document cost about as much as this many of its words.
 _DOCUMENT_COST = 16
-_TABLE_BLOCK = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -177,8 +176,7 @@ def maximise(
 
 
 def _rescale(topics: Floats, ratios: Floats, terms: Floats, threads: Threads) -> float:
-    blocks = tapered(len(topics), -(-topics.size // _TABLE_BLOCK))
-    return sum(threads.map(lambda rows: kernel.maximise(topics[rows], ratios[rows], terms), blocks))
+    return sum(threads.map(lambda rows: kernel.maximise(topics[rows], ratios[rows], terms), word_ranges(topics)))
 
 
 def first_parameters(topics: Floats, n_topics: int, prior: bool) -> Parameters:

@@ -16,6 +16,7 @@ from fhmm._factor.matrix import check_values
 from fhmm._factor.start import seeded_topics
 from fhmm._factor.two_way import training_shards
 from fhmm._factor.weighting import WEIGHTINGS, Weighting, learn_weighting
+from fhmm._kernels import nmf as kernel
 from fhmm._training.em import run_em
 from fhmm._training.seeds import generator
 from fhmm._training.tables import padded, zero_rows
@@ -142,7 +143,7 @@ class NMF(FactorModel):
         step = partial(nmf_steps.descent_step, squared_norm)
         parts = parts.changed(partial(nmf_steps.scaled, scale))
         with training_shards(documents, parts, loads, self.n_jobs, client) as shards:
-            start = nmf_steps.parameters_of(topics, n_topics)
+            start = nmf_steps.parameters_of(topics, n_topics, shards.threads)
             fit = run_em(step, start, shards, stage="NMF", checkpoint=saved, **limits)
         squared_lengths, errors = fit.parameters.gram.diagonal(), np.array(fit.objectives) * scale**2
         components = topic_major(fit.parameters.topics, n_topics, documents.dtype)
@@ -225,7 +226,7 @@ def _measure(parts: Parts, threads: Threads) -> tuple[float, float]:
 
     def measure(place: int) -> tuple[float, float]:
         values = parts[place].values
-        return float(values.max(initial=0)), float(np.square(values, dtype=float).sum())
+        return float(values.max(initial=0)), kernel.sum_of_squares(values)
 
     largest, squares = zip(*threads.map(measure, range(len(parts))), strict=True)
     scale = nmf_steps.safe_scale(max(largest))

@@ -9,14 +9,12 @@ from fhmm._arrays import Doubles, Floats
 from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass
 from fhmm._kernels import nmf as kernel
-from fhmm._training.shards import Shards, tapered
-from fhmm._training.tables import aligned, zero_rows
+from fhmm._training.shards import Shards
+from fhmm._training.tables import word_ranges, zero_rows
+from fhmm._training.threads import Threads
 
 INFERENCE_SWEEPS = 200
 INFERENCE_TOL = 1e-4
-# A topic whose other factor is shorter than the root of this is left as it is: its optimum would overflow.
-_LEAST_SQUARED_LENGTH = 1e-20
-_TABLE_BLOCK = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,14 @@ def safe_scale(largest: float) -> float:
     return 1.0 if largest == 0 or 2**-8 <= largest <= 2**12 else 2.0 ** math.frexp(largest)[1]
 
 
-def parameters_of(topics: Floats, n_topics: int) -> Parameters:
-    width = topics.shape[1]
-    gram = np.zeros((width, width))
-    for rows in _word_blocks(topics):
-        kernel.add_gram(topics[rows], gram)
-    return Parameters(topics, _symmetric(gram, n_topics), np.zeros(n_topics))
+def parameters_of(topics: Floats, n_topics: int, threads: Threads | None = None) -> Parameters:
+    def gram_of(rows: slice) -> Doubles:
+        upper = np.zeros((topics.shape[1],) * 2)
+        kernel.add_gram(topics[rows], upper)
+        return upper
+
+    gram, _ = posed((threads or Threads(None)).sum(gram_of, _word_blocks(topics)), n_topics)
+    return Parameters(topics, gram, np.zeros(n_topics))
 
 
 def check_stored(parameters: Parameters) -> None:
@@ -49,15 +49,15 @@ def check_stored(parameters: Parameters) -> None:
         raise ValueError("its factors are negative or do not fit together")
 
 
-def couplings_of(gram: Doubles) -> tuple[Floats, Floats]:
-    """Return the kernels' form of a least-squares problem with this Gram matrix."""
-    diagonal = gram.diagonal()
-    alive = diagonal > _LEAST_SQUARED_LENGTH
-    inverse = alive / np.maximum(diagonal, _LEAST_SQUARED_LENGTH)
-    couplings = zero_rows(len(gram), len(gram))
-    couplings[:, : len(gram)] = gram * -inverse[:, None]
-    np.fill_diagonal(couplings, ~alive)
-    return couplings, inverse.astype(np.float32)
+def posed(upper: Doubles, n_topics: int) -> tuple[Doubles, Floats]:
+    """Return the Gram matrix that has this upper triangle, and the kernels' form of its least-squares problem."""
+    gram, couplings = np.empty((n_topics, n_topics)), np.zeros((n_topics + 1, -(-n_topics // 8) * 8), np.float32)
+    kernel.couple(upper, gram, couplings)
+    return gram, couplings
+
+
+def couplings_of(gram: Doubles) -> Floats:
+    return posed(gram, len(gram))[1]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Sweep(Pass):
     Its sums are (width + 1, width): the upper triangle of W'W, with the column sums of W below it.
     """
 
-    problem: tuple[Floats, Floats]
+    couplings: Floats
     PLAIN = True
 
     @property
@@ -78,7 +78,7 @@ class Sweep(Pass):
     def improve(self, counts: Counts, loads: Floats, rows: Floats) -> tuple[Floats, Doubles]:
         width = self.topics.shape[1]
         gram = np.zeros((width + 1, width))
-        kernel.update_documents(*counts, self.topics, *self.problem, loads, gram, _scratch(width))
+        kernel.update_documents(*counts, self.topics, self.couplings, loads, gram, _scratch(width))
         return counts.values, gram
 
 
@@ -86,22 +86,21 @@ def descent_step(squared_norm: float, parameters: Parameters, shards: Shards[Cou
     """Sweep over W and then over H. Return the new H, and the squared error that it leaves."""
     topics, n_topics = parameters.topics, len(parameters.gram)
     statistics = shards.update(Sweep(topics, couplings_of(parameters.gram)))
-    load_gram = _symmetric(statistics.sums, n_topics)
-    problem, improved = couplings_of(load_gram), np.require(statistics.table, requirements="W")
-    width = topics.shape[1]
+    load_gram, couplings = posed(statistics.sums, n_topics)
+    improved, width = np.require(statistics.table, requirements="W"), topics.shape[1]
 
     def update_topics(rows: slice) -> Doubles:
         sums = np.zeros((width + 1, width))
-        sums[width, 0] = kernel.update_topics(topics[rows], *problem, improved[rows], sums[:width], _scratch(width))
+        sums[width, 0] = kernel.update_topics(topics[rows], couplings, improved[rows], sums[:width], _scratch(width))
         return sums
 
     sums = shards.threads.sum(update_topics, _word_blocks(topics))
-    gram, overlap = _symmetric(sums, n_topics), sums[width, 0]
+    gram, overlap = posed(sums, n_topics)[0], sums[width, 0]
     error = squared_norm - 2 * overlap + (gram * load_gram).sum()
     return Parameters(improved, gram, statistics.sums[width, :n_topics].copy()), max(float(error), 0.0)
 
 
-def solve(topics: Floats, problem: tuple[Floats, Floats], counts: Counts) -> Floats:
+def solve(topics: Floats, couplings: Floats, counts: Counts) -> Floats:
     """Return the non-negative least-squares loads (n_documents, width) of new documents, each on its own."""
     width = topics.shape[1]
     loads, scratch = zero_rows(counts.n_documents, width), _scratch(width)
@@ -110,7 +109,7 @@ def solve(topics: Floats, problem: tuple[Floats, Floats], counts: Counts) -> Flo
     n_sweeps = max(1, min(INFERENCE_SWEEPS, (1 << 26) // width**2))
     for block in scaled(scale, counts).blocks(Cost(width, width * width * n_sweeps // 8, kernel.TILE_ROWS)):
         for _ in range(-(-INFERENCE_SWEEPS // n_sweeps)):
-            kernel.solve(*block.counts, topics, *problem, loads[block.documents], n_sweeps, INFERENCE_TOL, scratch)
+            kernel.solve(*block.counts, topics, couplings, loads[block.documents], n_sweeps, INFERENCE_TOL, scratch)
     loads *= np.float32(scale)
     return loads
 
@@ -120,14 +119,8 @@ def scaled(scale: float, counts: Counts) -> Counts:
 
 
 def _word_blocks(topics: Floats) -> list[slice]:
-    size = max(4 * kernel.TILE_ROWS, _TABLE_BLOCK // topics.shape[1])
-    return tapered(len(topics), -(-len(topics) // size), kernel.TILE_ROWS)
+    return word_ranges(topics, kernel.TILE_ROWS, 4 * kernel.TILE_ROWS)
 
 
 def _scratch(width: int) -> Floats:
-    return aligned((4 * kernel.TILE_ROWS, width), np.float32)
-
-
-def _symmetric(upper: Doubles, n_topics: int) -> Doubles:
-    square = upper[:n_topics, :n_topics]
-    return np.where(np.tri(n_topics, dtype=bool), square.T, square)
+    return np.empty((kernel.SCRATCH_ROWS, width), np.float32)

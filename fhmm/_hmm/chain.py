@@ -10,14 +10,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from fhmm._arrays import Doubles, Floats
 from fhmm._kernels import chain_tables
-from fhmm._training.tables import aligned
+from fhmm._training.tables import aligned, word_ranges
 from fhmm._training.threads import Threads
 
 Result = TypeVar("Result")
 
 # Word, sentence and paragraph gaps are 0, 1 and 2. The chain always forgets at the fourth kind.
 N_GAP_KINDS = DOCUMENT_GAP = 3
-_ENTRIES_PER_TASK = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +110,4 @@ def prepare(parameters: Parameters, threads: Threads | None = None) -> Chain:
 
 def over_words(work: Callable[[int, int], Result], topics: NDArray[Any], threads: Threads) -> list[Result]:
     """Return ``work(start, stop)`` for ranges of a table's words. The ranges do not depend on the threads."""
-    n_words = len(topics)
-    step = -(-n_words // -(-topics.size // _ENTRIES_PER_TASK))
-    return threads.map(lambda start: work(start, min(start + step, n_words)), range(0, n_words, step))
+    return threads.map(lambda words: work(words.start, words.stop), word_ranges(topics))

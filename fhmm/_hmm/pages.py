@@ -4,14 +4,16 @@ import mmap
 import weakref
 from collections import deque
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from fhmm._arrays import Floats
+from fhmm._training.tables import HUGE_PAGE, aligned
 
-_HUGE_PAGE = 1 << 21
 # The allocator itself reuses smaller blocks, and larger ones are too much to leave lying about.
-_LEAST_BYTES, _MOST_BYTES = 4 * _HUGE_PAGE, 1 << 30
+_LEAST_BYTES, _MOST_BYTES = 4 * HUGE_PAGE, 1 << 30
 
 # The pages of the last result that was dropped. The system may take them back whenever it needs them.
 _spare: deque[mmap.mmap] = deque(maxlen=1)
@@ -20,17 +22,17 @@ _spare: deque[mmap.mmap] = deque(maxlen=1)
 def empty_posteriors(n_tokens: int, n_topics: int) -> Floats:
     """Return an uninitialised (n_tokens, n_topics) array; a large one starts on a huge page."""
     n_bytes = 4 * n_tokens * n_topics
-    if n_bytes < _LEAST_BYTES:
-        return np.empty((n_tokens, n_topics), np.float32)
-    needed = n_bytes + 2 * _HUGE_PAGE
-    if n_bytes <= _MOST_BYTES and hasattr(mmap, "MADV_FREE"):
-        pages = _pages(needed)
-        # Every view keeps this array alive, so the pages go back only once nothing can read them.
-        buffer = np.frombuffer(pages, np.uint8)
-        weakref.finalize(buffer, _give_back, pages).atexit = False
-    else:
-        buffer = np.empty(needed, np.uint8)
-    return np.ndarray((n_tokens, n_topics), np.float32, buffer, -buffer.ctypes.data % _HUGE_PAGE)
+    if not (_LEAST_BYTES <= n_bytes <= _MOST_BYTES and hasattr(mmap, "MADV_FREE")):
+        return aligned((n_tokens, n_topics), np.float32)
+    return aligned((n_tokens, n_topics), np.float32, _lend)
+
+
+def _lend(n_bytes: int, dtype: DTypeLike) -> NDArray[Any]:
+    pages = _pages(n_bytes)
+    # Every view keeps this array alive, so the pages go back only once nothing can read them.
+    buffer = np.frombuffer(pages, dtype)
+    weakref.finalize(buffer, _give_back, pages).atexit = False
+    return buffer
 
 
 def _pages(n_bytes: int) -> mmap.mmap:

@@ -5,7 +5,7 @@ and each lane of a vector works on a row of its own. No BLAS is called, so its t
 """
 
 from libc.math cimport fabsf
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
 from fhmm._kernels.chain_lanes cimport (
@@ -21,6 +21,9 @@ cdef enum:
     CHAINS = 8
 
 TILE_ROWS = TILE
+SCRATCH_ROWS = 4 * TILE + 2
+# A topic whose other factor is shorter than the root of this is left as it is: its optimum would overflow.
+cdef double LEAST_SQUARED_LENGTH = 1e-20
 
 
 cdef struct Problem:
@@ -36,11 +39,39 @@ cdef struct Problem:
     float* tile_targets
 
 
-cdef Problem problem_of(const float[:, ::1] couplings, const float[::1] inverse, float[:, ::1] scratch):
+cdef Problem problem_of(const float[:, ::1] couplings, float[:, ::1] scratch):
+    """``couplings`` is as ``couple`` left it. ``scratch`` is (SCRATCH_ROWS, width), with room to align its start."""
+    cdef Py_ssize_t n_topics = couplings.shape[0] - 1, width = couplings.shape[1], size = TILE * width
+    cdef float* rows = &scratch[0, 0] + (-<uintptr_t>&scratch[0, 0] & 63) // sizeof(float)
     return Problem(
-        &couplings[0, 0], &inverse[0], couplings.shape[0], couplings.shape[1],
-        &scratch[0, 0], &scratch[TILE, 0], &scratch[2 * TILE, 0], &scratch[3 * TILE, 0],
+        &couplings[0, 0], &couplings[n_topics, 0], n_topics, width, rows, rows + size, rows + 2 * size, rows + 3 * size
     )
+
+
+def couple(const double[:, :] upper, double[:, ::1] gram, float[:, ::1] couplings):
+    """Mirror the upper triangle of a Gram matrix into ``gram`` (n_topics, n_topics), and pose its least squares.
+
+    ``couplings`` (n_topics + 1, width) gets each coordinate's couplings, and below them the inverse diagonal.
+    """
+    cdef Py_ssize_t topic, other, n_topics = gram.shape[0]
+    cdef double inverse
+    with nogil:
+        for topic in range(n_topics):
+            inverse = 1 / upper[topic, topic] if upper[topic, topic] > LEAST_SQUARED_LENGTH else 0
+            for other in range(n_topics):
+                gram[topic, other] = upper[min(topic, other), max(topic, other)]
+                couplings[topic, other] = <float>(-inverse * gram[topic, other])
+            couplings[topic, topic] = inverse == 0
+            couplings[n_topics, topic] = <float>inverse
+
+
+def sum_of_squares(const float[::1] values):
+    cdef Py_ssize_t entry
+    cdef double total = 0
+    with nogil:
+        for entry in range(values.shape[0]):
+            total += <double>values[entry] * values[entry]
+    return total
 
 
 cdef void transposed(const float* source, float* target, Py_ssize_t n_rows, Py_ssize_t n_columns) noexcept nogil:
@@ -143,17 +174,15 @@ def update_documents(
     const float[::1] values,
     const float[:, ::1] topics,
     const float[:, ::1] couplings,
-    const float[::1] inverse,
     float[:, ::1] loads,
     double[:, ::1] gram,
     float[:, ::1] scratch,
 ):
     """Sweep once over W, ``loads`` (n_documents, width). Add W'W to ``gram``.
 
-    ``gram`` has one more row, for the column sums of W. ``couplings`` is (n_topics, width), ``inverse`` (n_topics,)
-    and ``scratch`` (4 TILE_ROWS, width).
+    ``gram`` has one more row, for the column sums of W.
     """
-    cdef Problem problem = problem_of(couplings, inverse, scratch)
+    cdef Problem problem = problem_of(couplings, scratch)
     cdef Entries entries = entries_of(words, values)
     cdef Py_ssize_t start = 0, n_rows, topic, part
     cdef lanes total
@@ -177,13 +206,12 @@ def update_documents(
 def update_topics(
     const float[:, ::1] topics,
     const float[:, ::1] couplings,
-    const float[::1] inverse,
     float[:, ::1] statistics,
     double[:, ::1] gram,
     float[:, ::1] scratch,
 ):
     """Sweep once over H', ``topics``, into ``statistics``, which held X'W. Add HH' to ``gram``; return <H', X'W>."""
-    cdef Problem problem = problem_of(couplings, inverse, scratch)
+    cdef Problem problem = problem_of(couplings, scratch)
     cdef Py_ssize_t start = 0, n_rows, topic, part, place
     cdef double overlap = 0
     cdef lanes total
@@ -238,14 +266,13 @@ def solve(
     const float[::1] values,
     const float[:, ::1] topics,
     const float[:, ::1] couplings,
-    const float[::1] inverse,
     float[:, ::1] loads,
     int n_sweeps,
     float tol,
     float[:, ::1] scratch,
 ):
     """Sweep over each row of ``loads`` until it moves by ``tol`` of its sum or less, whatever the other rows do."""
-    cdef Problem problem = problem_of(couplings, inverse, scratch)
+    cdef Problem problem = problem_of(couplings, scratch)
     cdef Entries entries = entries_of(words, values)
     cdef Py_ssize_t start = 0, n_rows, row, _turn
     cdef bint[TILE] pending

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import pairwise, starmap
+from itertools import pairwise
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -28,13 +28,6 @@ def cut(offsets: NDArray[Any], size: int) -> list[tuple[int, int]]:
     marks = np.array([start + total * run // n_runs for run in range(1, n_runs)], offsets.dtype)
     edges = sorted({0, *np.searchsorted(offsets, marks).tolist(), n_documents})
     return list(pairwise(edges)) or [(0, 0)]
-
-
-def tapered(n_items: int, n_tasks: int, step: int = 1) -> list[slice]:
-    """Cut items into at most ``n_tasks`` ranges that shrink evenly, so that threads finish close together."""
-    n_steps = -(-n_items // step)
-    edges = {min(n_items, (n_steps - n_steps * left**2 // n_tasks**2) * step) for left in range(n_tasks + 1)}
-    return list(starmap(slice, pairwise(sorted(edges))))
 
 
 class Shards(Protocol[Shard_co]):

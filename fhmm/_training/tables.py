@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from fhmm._training.threads import spare_buffers
+from fhmm._training.threads import spare_buffers, tapered
 
 _CACHE_LINE = 64
 HUGE_PAGE = 1 << 21
+_ENTRIES_PER_TASK = 1 << 17
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike, allocate: Callable[..., Any] = np.empty) -> NDArray[Any]:
@@ -39,6 +40,12 @@ def statistics_table(shape: tuple[int, ...]) -> NDArray[np.float32]:
     table = spare_table(shape)
     table.view(np.uint8).fill(0)
     return table
+
+
+def word_ranges(table: NDArray[Any], step: int = 1, least: int = 1) -> list[slice]:
+    """Cut a table's rows into tasks, in multiples of ``step``, and on average ``least`` or more."""
+    size = max(least, _ENTRIES_PER_TASK // table.shape[1])
+    return tapered(len(table), -(-len(table) // size), step)
 
 
 def _lend(n_bytes: int, dtype: DTypeLike) -> NDArray[Any]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise, starmap
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
@@ -28,6 +29,13 @@ def spare_buffers(n_bytes: int) -> list[Any]:
     """Return the list in which this fit's tasks leave buffers of one size for each other. Outside a fit it is new."""
     spares = getattr(_this_thread, "spares", None)
     return [] if spares is None else spares.setdefault(n_bytes, [])
+
+
+def tapered(n_items: int, n_tasks: int, step: int = 1) -> list[slice]:
+    """Cut items into at most ``n_tasks`` ranges that shrink evenly, so that threads finish close together."""
+    n_steps = -(-n_items // step)
+    edges = {min(n_items, (n_steps - n_steps * left**2 // n_tasks**2) * step) for left in range(n_tasks + 1)}
+    return list(starmap(slice, pairwise(sorted(edges))))
 
 
 def sum_in_pairs(terms: Iterable[Result]) -> Result:

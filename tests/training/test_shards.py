@@ -13,9 +13,9 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm._factor import documents
-from fhmm._training.shards import cut, tapered
+from fhmm._training.shards import cut
 from fhmm._training.tables import statistics_table
-from fhmm._training.threads import Threads, check_interrupt, sum_in_pairs
+from fhmm._training.threads import Threads, check_interrupt, sum_in_pairs, tapered
 from tests.factor.samples import MODELS, corpus, fitted_topics
 
 
