@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
-from benchmarks.ratios.row import Row, best_time, now, on_two_threads
+from benchmarks.ratios.row import Row, best_in_turns, best_time, on_two_threads
 from fhmm._factor.completion import halves
 from fhmm._factor.counts import Counts
 from fhmm._factor.documents import documents_of
@@ -19,15 +20,21 @@ N_ITERATIONS = 20
 N_SWEEPS = 500
 
 
-def _peer_nmf(counts: Any, start: dict[str, Any], **options: Any) -> tuple[float, Any, Any]:
-    """Return the seconds that scikit-learn takes, and its W and H."""
+def _against_nmf(model: Any, start: dict[str, Any], rounds: int, **options: Any) -> tuple[dict[str, float], Any, Any]:
+    """Fit scikit-learn's NMF and the model in turns. Return their seconds for an iteration, and the peer's W and H."""
     from sklearn.decomposition import NMF
 
-    peer = NMF(N_TOPICS, max_iter=N_ITERATIONS, tol=0, random_state=0, **options)
-    began = now()
-    with warnings.catch_warnings(action="ignore"):
-        loads = peer.fit_transform(counts, **{name: factor.copy() for name, factor in start.items()})
-    return now() - began, loads, peer.components_
+    counts, peer, found = data.counts(), NMF(N_TOPICS, max_iter=N_ITERATIONS, tol=0, random_state=0, **options), {}
+    # The peer overwrites its start.
+    starts = [deepcopy(start) for _ in range(rounds)]
+
+    def fit_peer() -> None:
+        with warnings.catch_warnings(action="ignore"):
+            found["loads"] = peer.fit_transform(counts, **starts.pop())
+
+    theirs, ours = best_in_turns(fit_peer, partial(model.fit, counts, **start), rounds)
+    seconds = {"peer_seconds": theirs / N_ITERATIONS, "our_seconds": ours / N_ITERATIONS}
+    return seconds, found["loads"], peer.components_
 
 
 def _at_entries(offsets: Any, words: Any, loads: Any, topics: Any) -> Any:
@@ -51,16 +58,14 @@ def _error(counts: Any, loads: Any, topics: Any) -> float:
 
 def gap_iteration() -> Row:
     counts = data.counts()
-    # A random start costs the peer next to nothing, so its time is that of its iterations.
-    seconds, *factors = _peer_nmf(counts, {}, init="random", solver="mu", beta_loss="kullback-leibler")
     model = fhmm.GaP(N_TOPICS, max_iter=N_ITERATIONS, tol=0)
-    our_seconds = best_time(partial(model.fit, counts))
+    # A random start costs the peer next to nothing, so its time is that of its iterations.
+    seconds, *factors = _against_nmf(model, {}, 3, init="random", solver="mu", beta_loss="kullback-leibler")
     ours, theirs = _divergence(counts, model.transform(counts), model.components_), _divergence(counts, *factors)
     return Row(
         work=f"One GaP iteration, {N_TOPICS} topics",
         peer="scikit-learn KL-NMF",
-        peer_seconds=seconds / N_ITERATIONS,
-        our_seconds=our_seconds / N_ITERATIONS,
+        **seconds,
         must=12,
         note=f"divergence a token after {N_ITERATIONS} iterations {ours:.3f}, the peer's {theirs:.3f}",
     )
@@ -71,17 +76,15 @@ def nmf_iteration() -> Row:
     size = np.sqrt(counts.mean() / N_TOPICS)
     shapes = {"W": (counts.shape[0], N_TOPICS), "H": (N_TOPICS, counts.shape[1])}
     start = {name: np.abs(random.normal(0, size, shape)).astype(np.float32) for name, shape in shapes.items()}
-    runs = [_peer_nmf(counts, start, init="custom", solver="cd") for _ in range(3)]
     model = fhmm.NMF(N_TOPICS, init="custom", max_iter=N_ITERATIONS, tol=0)
-    our_seconds = best_time(partial(model.fit, counts, **start))
+    seconds, *factors = _against_nmf(model, start, 5, init="custom", solver="cd")
     return Row(
         work=f"One NMF iteration, {N_TOPICS} topics",
         peer="scikit-learn `cd`",
-        peer_seconds=min(seconds for seconds, _, _ in runs) / N_ITERATIONS,
-        our_seconds=our_seconds / N_ITERATIONS,
+        **seconds,
         must=3,
         note=f"error after {N_ITERATIONS} iterations from one start {model.reconstruction_err_:.2f}, "
-        f"the peer's {_error(counts, *runs[0][1:]):.2f}",
+        f"the peer's {_error(counts, *factors):.2f}",
     )
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import fhmm
 from benchmarks import data
 from benchmarks.hmm import leading
-from benchmarks.ratios.row import Row, best_time, on_two_threads
+from benchmarks.ratios.row import Row, best_in_turns, on_two_threads
 from fhmm._hmm import pages
 
 PEER = 'hmmlearn, implementation="scaling"'
@@ -61,11 +61,12 @@ def posteriors(n_topics: int, must: float, *, fresh: bool = True) -> Row:
             pages._spare.clear()
 
     pages._spare.clear()
+    peer_seconds, our_seconds = best_in_turns(peer, ours, 7)
     return Row(
         work=f"predict_proba, {n_topics} topics, {'into fresh memory' if fresh else 'batch after batch'}",
         peer=PEER,
-        peer_seconds=best_time(peer, repeat=2) * corpus.n_tokens / part.n_tokens,
-        our_seconds=best_time(ours, repeat=5),
+        peer_seconds=peer_seconds * corpus.n_tokens / part.n_tokens,
+        our_seconds=our_seconds,
         must=must,
         amount=(corpus.n_tokens, "tokens"),
         note=f"posteriors differ by at most {difference:.0e}; peer timed on {part.n_tokens:,} tokens",
@@ -79,12 +80,13 @@ def train(n_jobs: int) -> None:
 def baum_welch() -> Row:
     corpus = content_words()
     dense, part = dense_twin(fitted(50))
-    seconds = best_time(lambda: dense.fit(part.ids[:, None], np.diff(part.offsets)), repeat=2)
+    peer = partial(dense.fit, part.ids[:, None], np.diff(part.offsets))
+    peer_seconds, our_seconds = best_in_turns(peer, partial(train, 1), 5)
     return Row(
         work="One Baum-Welch iteration, 50 topics",
         peer=PEER,
-        peer_seconds=seconds * corpus.n_tokens / part.n_tokens,
-        our_seconds=best_time(partial(train, 1)) / N_ITERATIONS,
+        peer_seconds=peer_seconds * corpus.n_tokens / part.n_tokens,
+        our_seconds=our_seconds / N_ITERATIONS,
         must=200,
         amount=(corpus.n_tokens, "tokens"),
         note=f"peer timed on {part.n_tokens:,} tokens",

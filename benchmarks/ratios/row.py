@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from operator import truediv
+from statistics import median
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,14 +50,33 @@ def best_time(work: Callable[[], object], *, repeat: int = 3, wall: bool = False
     return min(times)
 
 
-def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:
-    """Compare ``fit(2)`` with ``fit(1)``, taking turns so that both meet the machine's good and bad moments.
+def in_turns(*works: Callable[[], object], rounds: int, wall: bool = False) -> list[list[float]]:
+    """Return each work's times. They take turns, so that all meet a shared machine's good and bad moments."""
+    times = [[best_time(work, repeat=1, wall=wall) for work in works] for _ in range(rounds)]
+    return [list(column) for column in zip(*times, strict=True)]
 
-    Virtual cores may share a real one or its caches, so the note says what they give to independent work.
+
+def best_in_turns(peer: Callable[[], object], ours: Callable[[], object], rounds: int) -> tuple[float, float]:
+    """Return the shortest time of each side, over equally many runs."""
+    theirs, mine = in_turns(peer, ours, rounds=rounds)
+    return min(theirs), min(mine)
+
+
+def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:
+    """Compare the best times of ``fit(2)`` and ``fit(1)``.
+
+    On a shared machine one core is undisturbed more often than two are, and the two may share a real core or its
+    caches. So the note gives the ratio within a typical turn, and what the cores give to independent work.
     """
     with ThreadPoolExecutor(2) as pool:
         runs = (lambda: fit(1), lambda: fit(2), lambda: list(pool.map(fit, (1, 1))))
-        rounds = [[best_time(run, repeat=1, wall=True) for run in runs] for _ in range(7)]
-    one, two, both = map(min, zip(*rounds, strict=True))
-    note = f"two separate fits at once gain {2 * one / both:.2f}×"
-    return Row(work=f"{work} on two threads", peer="one thread", peer_seconds=one, our_seconds=two, must=1.7, note=note)
+        one, two, both = in_turns(*runs, rounds=15, wall=True)
+    return Row(
+        work=f"{work} on two threads",
+        peer="one thread",
+        peer_seconds=min(one),
+        our_seconds=min(two),
+        must=1.7,
+        note=f"median of the turns {median(map(truediv, one, two)):.2f}×; "
+        f"two separate fits at once gain {2 * min(one) / min(both):.2f}×",
+    )

@@ -18,6 +18,8 @@ from fhmm._training.shards import cut
 
 # Each shard fills a words x topics table of its own, which costs little only if the shard has many entries a word.
 _ENTRIES_PER_WORD = 20
+# A matrix's shards need no memory of their own, so they grow up to this while there are enough of them.
+_MATRIX_ENTRIES_PER_WORD, _ENOUGH_SHARDS = 80, 16
 _LEAST_ENTRIES = 1 << 17
 _MOST_ENTRIES = 1 << 23
 # Usual for prose, with its stop words and repeats.
@@ -33,12 +35,12 @@ class Documents(ABC):
     #: Of the results. The kernels work in float32 whatever it is.
     dtype: type[np.floating] = np.float32
 
-    def __init__(self, offsets: NDArray[Any], n_words: int, units_per_entry: int) -> None:
+    def __init__(self, offsets: NDArray[Any], n_words: int, units_per_entry: int, wanted_size: int = 0) -> None:
         self._offsets = offsets
         self.n_documents, self.n_words = len(offsets) - 1, n_words
         #: A corpus has fewer, if a document repeats a word.
         self.most_entries = int(offsets[-1])
-        size = min(max(_ENTRIES_PER_WORD * n_words, _LEAST_ENTRIES), _MOST_ENTRIES)
+        size = min(max(_ENTRIES_PER_WORD * n_words, _LEAST_ENTRIES, wanted_size), _MOST_ENTRIES)
         self.runs = [slice(*run) for run in cut(offsets, size * units_per_entry)]
 
     @abstractmethod
@@ -98,7 +100,8 @@ def documents_of(given: Any, largest: float) -> Documents:
 
 class _MatrixDocuments(Documents):
     def __init__(self, matrix: Any) -> None:
-        super().__init__(matrix.indptr, matrix.shape[1], 1)
+        wanted_size = min(_MATRIX_ENTRIES_PER_WORD * matrix.shape[1], -(-matrix.nnz // _ENOUGH_SHARDS))
+        super().__init__(matrix.indptr, matrix.shape[1], 1, wanted_size)
         self._words, self._values = matrix.indices[: matrix.nnz], matrix.data[: matrix.nnz]
         self.dtype = np.float64 if matrix.dtype == np.float64 else np.float32
 

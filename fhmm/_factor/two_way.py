@@ -25,7 +25,7 @@ from fhmm._training.threads import Threads, sum_in_pairs
 
 # Past these, the copy takes much memory, or a word's documents lie too far apart for the cache.
 _MOST_ENTRIES = 1 << 22
-_MOST_LOADS = 1 << 22
+_MOST_LOADS = 1 << 23
 _MOST_WIDTH = 256
 # A word's list in one shard costs about as much as this many entries.
 _LIST_COST = 2

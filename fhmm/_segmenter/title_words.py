@@ -79,13 +79,15 @@ def _classify(spelling: str, language: str) -> int:
         return BEFORE_NOUN
     if word in _BEFORE_VERB.get(language, ()):
         return BEFORE_VERB
-    if UNSPACED.match(word):
+    # Most words are plain letters, and need none of the patterns but the last.
+    unusual = not (word.isascii() and word.isalpha())
+    if unusual and UNSPACED.match(word):
         if _NUMERALS.fullmatch(word) or (len(word) <= 2 and GRAMMAR.search(word)):
             return NEVER
         return PLAIN if len(word) > 1 else WEAK
     if len(word.strip("_.-")) < 2 or word in _DULL_ANYWHERE or word in _DULL.get(language, ()):
         return NEVER
-    if _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):
+    if unusual and (_NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word))):
         return NEVER
     if word != spelling:
         return CAPITALISED
