@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import fhmm
 from benchmarks import data
-from benchmarks.ratios.row import Row, best_time, in_turns
+from benchmarks.ratios.row import Row, in_turns
 from fhmm._segmenter import title_words
 from fhmm.evidence import _glossary
 
@@ -40,8 +40,11 @@ def _against(peer: "Peer", must: float) -> Row:
         title_words._classes_of.cache_clear()
         ours()
 
-    peer_seconds = best_time(lambda: [peer.judge(document) for document in blocks], repeat=1)
-    cold, warm = map(min, in_turns(on_new_words, ours, rounds=5))
+    def theirs() -> None:
+        for document in blocks:
+            peer.judge(document)
+
+    peer_seconds, cold, warm = map(min, in_turns(theirs, on_new_words, ours, rounds=3))
     return Row(
         work="`fhmm.segment`, with keywords",
         peer=peer.name,

@@ -16,7 +16,6 @@ from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents, documents_of
 from fhmm._training.checkpoint import Checkpoint
 from fhmm._training.limits import check_table_size
-from fhmm._training.tables import aligned
 from fhmm._training.threads import Threads
 
 _COPIED_AT_ONCE = 1 << 16
@@ -110,7 +109,7 @@ class FactorModel(Estimator):
 
 def topic_major(topics: Floats, n_topics: int, dtype: Any) -> NDArray[np.floating]:
     """Return padded topics (n_words, width) as (n_topics, n_words), transposed in blocks that fit the cache."""
-    components = aligned((n_topics, len(topics)), dtype)
+    components = np.empty((n_topics, len(topics)), dtype)
     size = max(16, _COPIED_AT_ONCE // n_topics)
     for first in range(0, len(topics), size):
         components[:, first : first + size] = topics[first : first + size, :n_topics].T

@@ -18,7 +18,7 @@ from fhmm._training.shards import cut
 
 # Each shard fills a words x topics table of its own, which costs little only if the shard has many entries a word.
 _ENTRIES_PER_WORD = 20
-# A matrix's shards need no memory of their own, so they grow up to this while there are enough of them.
+# A matrix is in memory however it is cut, so its shards grow up to this while there are enough of them.
 _MATRIX_ENTRIES_PER_WORD, _ENOUGH_SHARDS = 80, 16
 _LEAST_ENTRIES = 1 << 17
 _MOST_ENTRIES = 1 << 23

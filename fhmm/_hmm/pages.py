@@ -1,16 +1,16 @@
 """Memory for large results. The system takes about as long to zero fresh pages as the kernels take to fill them."""
 
 import mmap
-import weakref
 from collections import deque
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fhmm._arrays import Floats
-from fhmm._training.tables import HUGE_PAGE, aligned
+from fhmm._training.tables import HUGE_PAGE, aligned, when_dropped
 
 # The allocator itself reuses smaller blocks, and larger ones are too much to leave lying about.
 _LEAST_BYTES, _MOST_BYTES = 4 * HUGE_PAGE, 1 << 30
@@ -28,25 +28,24 @@ def empty_posteriors(n_tokens: int, n_topics: int) -> Floats:
 
 
 def _lend(n_bytes: int, dtype: DTypeLike) -> NDArray[Any]:
-    pages = _pages(n_bytes)
+    try:
+        pages = _pages(n_bytes)
+    except OSError:
+        return np.empty(n_bytes, dtype)
     # Every view keeps this array alive, so the pages go back only once nothing can read them.
     buffer = np.frombuffer(pages, dtype)
-    weakref.finalize(buffer, _give_back, pages).atexit = False
+    when_dropped(buffer, partial(pages.madvise, mmap.MADV_FREE), partial(_spare.append, pages))
     return buffer
 
 
 def _pages(n_bytes: int) -> mmap.mmap:
+    """Raise an OSError if the system has no such pages, or could not take them back."""
     with suppress(IndexError):
         if n_bytes <= len(pages := _spare.pop()) <= 2 * n_bytes:
             return pages
     # Room for a somewhat larger batch next time costs nothing until it is used.
     pages = mmap.mmap(-1, n_bytes + n_bytes // 4, flags=mmap.MAP_PRIVATE)
+    pages.madvise(mmap.MADV_FREE)
     with suppress(OSError, AttributeError):
         pages.madvise(mmap.MADV_HUGEPAGE)
     return pages
-
-
-def _give_back(pages: mmap.mmap) -> None:
-    with suppress(OSError):
-        pages.madvise(mmap.MADV_FREE)
-        _spare.append(pages)

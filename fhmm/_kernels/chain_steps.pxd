@@ -34,7 +34,7 @@ from fhmm._kernels.chain_lanes cimport (
 
 cdef enum:
     RESCALE_MASK = 3
-    # The most tokens that a loop takes at once. The rounding drift is corrected in between, and float32 sums are folded.
+    # The most tokens that a loop takes at once. The rounding drift is corrected in between.
     STRETCH = 128
     WINDOW = STRETCH + 2 * LOOKAHEAD + RESCALE_MASK + 1
 
@@ -52,7 +52,7 @@ cdef struct Chain:
 cdef struct Window:
     # A stretch's addresses, worked out in vectors: token by token, they would take as many instructions as the sums.
     Py_ssize_t first  # the token at place 0, which is one that rescales
-    uint32_t rows[WINDOW]  # where the token has its row in the table
+    uint32_t rows[WINDOW]  # where the token has its row in the table, whose limit keeps it under 2^32
     uint32_t moves[WINDOW]  # where the gap before the token has its row of stay
 
 
@@ -94,20 +94,20 @@ cdef inline Py_ssize_t open_window(
     const Chain* chain, Window* window, Py_ssize_t start, Py_ssize_t stop
 ) noexcept nogil:
     """Cover a stretch of tokens, and those that are fetched ahead on both sides. Return the first."""
-    cdef Py_ssize_t token, low = start - LOOKAHEAD, high = stop + LOOKAHEAD, first = low & ~<Py_ssize_t>RESCALE_MASK
+    cdef Py_ssize_t token, low = start - LOOKAHEAD, high = stop + LOOKAHEAD, origin = low & ~<Py_ssize_t>RESCALE_MASK
     cdef uint32_t width = chain.width
-    window.first = first
+    window.first = origin
     if start == stop:
-        return first
+        return origin
     for token in range(low, 0):
-        window.rows[token - first] = 0
+        window.rows[token - origin] = 0
     for token in range(max(low, 0), min(high, chain.n_tokens)):
-        window.rows[token - first] = <uint32_t>(max(chain.ids[token], <int32_t>-1) + 1) * width
+        window.rows[token - origin] = <uint32_t>(max(chain.ids[token], <int32_t>-1) + 1) * width
     for token in range(chain.n_tokens, high):
-        window.rows[token - first] = 0
+        window.rows[token - origin] = 0
     for token in range(start, stop + 1):
-        window.moves[token - first] = chain.kinds[token] * width
-    return first
+        window.moves[token - origin] = chain.kinds[token] * width
+    return origin
 
 
 cdef inline Gap gap_of(const Chain* chain, Py_ssize_t token, Py_ssize_t moves, bint per_gap) noexcept nogil:

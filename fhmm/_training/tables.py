@@ -3,6 +3,8 @@
 import math
 import weakref
 from collections.abc import Callable
+from functools import partial
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,8 @@ from fhmm._training.threads import spare_buffers, tapered
 _CACHE_LINE = 64
 HUGE_PAGE = 1 << 21
 _ENTRIES_PER_TASK = 1 << 17
+
+_watched: dict[object, weakref.ref[Any]] = {}
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike, allocate: Callable[..., Any] = np.empty) -> NDArray[Any]:
@@ -56,8 +60,19 @@ def _lend(n_bytes: int, dtype: DTypeLike) -> NDArray[Any]:
         buffer = np.empty(n_bytes, np.uint8)
     # Through a memoryview, so that every later view keeps this array alive, and not only the buffer under it.
     lent = np.frombuffer(buffer.data, dtype)
-    weakref.finalize(lent, spares.append, buffer)
+    when_dropped(lent, partial(spares.append, buffer))
     return lent
+
+
+def when_dropped(array: NDArray[Any], *steps: Callable[[], None]) -> None:
+    """Take the steps once the array has died. Each must be built in, or a ``partial`` of something that is.
+
+    Python code would hear a Ctrl-C there, as ``weakref.finalize`` does, and could only drop it. So the callback is
+    ``next``, which runs through the steps, and takes the dead reference as its default.
+    """
+    key = object()
+    pending = filter(None, map(methodcaller("__call__"), [*steps, partial(_watched.pop, key)]))
+    _watched[key] = weakref.ref(array, partial(next, pending))
 
 
 def zero_rows(n_rows: int, n_topics: int) -> NDArray[np.float32]:

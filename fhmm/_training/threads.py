@@ -62,7 +62,8 @@ class _Job:
         self._function, self._items = function, items
         self._n_started = self._n_helping = 0
         self._lock = threading.Lock()
-        self._outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        self._done: SimpleQueue[None] = SimpleQueue()
+        self._errors: list[BaseException] = []
         self.results: list[Any] = [None] * len(items)
         self.stopped = False
 
@@ -80,26 +81,30 @@ class _Job:
             if self._n_started >= len(self._items):  # nobody waits for a helper that woke up too late
                 return
             self._n_helping += 1
-        outcome, _this_thread.job = None, self
+        _this_thread.job = self
         try:
             self.work()
+        except _Abandoned:
+            pass
         except BaseException as error:
-            self.stopped, outcome = True, None if isinstance(error, _Abandoned) else error
+            self.stopped = True
+            self._errors.append(error)
         _this_thread.job = None
-        self._outcomes.put(outcome)
+        self._done.put(None)
 
     def finish(self) -> None:
         """Wait for the helpers, and raise an error of theirs."""
         n_finished = 0
-        while n_finished < self._n_helping:
-            if (error := self._outcomes.get()) is not None:
-                raise error
+        while n_finished < self._n_helping and not self._errors:
+            self._done.get()
             n_finished += 1
+        if self._errors:
+            raise self._errors.pop(0)
 
     def close(self) -> None:
         """Stop the helpers. An idle one still holds this job, which must not keep a table alive."""
         self.stopped = True
-        self._function, self._items, self.results = id, (), []
+        self._function, self._items, self.results, self._errors = id, (), [], []
 
 
 class Threads:
@@ -118,7 +123,8 @@ class Threads:
     def __exit__(self, *_: object) -> None:
         _this_thread.spares = self._outer_spares
         self._jobs.put(None)
-        for helper in self._helpers:
+        # One whose start Ctrl-C cut short cannot be joined. It finds no work, and ends at once.
+        for helper in filter(threading.Thread.is_alive, self._helpers):
             helper.join()
         for buffers in self._spares.values():
             buffers.clear()
@@ -133,8 +139,8 @@ class Threads:
             for _ in range(n_helpers):
                 self._jobs.put(job)
             while len(self._helpers) < n_helpers:
-                (helper := threading.Thread(target=self._serve, name="fhmm", daemon=True)).start()
-                self._helpers.append(helper)
+                self._helpers.append(threading.Thread(target=self._serve, name="fhmm", daemon=True))
+                self._helpers[-1].start()
             job.work()
             job.finish()
             return job.results

@@ -12,6 +12,7 @@ import fhmm
 from fhmm import Corpus, ForgetfulHMM
 from fhmm._hmm import baum_welch, inference, log_space, smoothing
 from fhmm._progress import listening
+from fhmm._training.limits import MAX_TABLE_ENTRIES, MAX_TOPICS
 from fhmm._training.threads import check_interrupt
 from tests.hmm.oracles import random_corpus, random_model
 
@@ -113,3 +114,8 @@ def test_a_forked_process_can_fit_again(corpus):
     model = ForgetfulHMM(4, init="random", max_iter=2, n_jobs=2).fit(corpus)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_same_model(pool.apply_async(model.fit, (corpus,)).get(60), model)
+
+
+def test_the_largest_table_fits_the_kernels_32_bit_offsets():
+    sizes = [(1 + MAX_TABLE_ENTRIES // n_topics) * (-(-n_topics // 8) * 8) for n_topics in range(1, MAX_TOPICS + 1)]
+    assert max(sizes) < 2**32

@@ -1,9 +1,12 @@
+import gc
 import os
 import signal
+import sys
 import threading
 import time
 import tracemalloc
 import weakref
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -13,6 +16,7 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm._factor import documents
+from fhmm._hmm.pages import empty_posteriors
 from fhmm._training.shards import cut
 from fhmm._training.tables import statistics_table
 from fhmm._training.threads import Threads, check_interrupt, sum_in_pairs, tapered
@@ -149,3 +153,50 @@ def test_a_forked_process_can_fit_again():
         finally:
             os._exit(not same)
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_no_python_code_runs_when_lent_memory_goes_back():
+    """It would hear a Ctrl-C, which it could only drop."""
+    calls = []
+    with Threads(None):
+        lent = [statistics_table((4, 8)), empty_posteriors(100_000, 50)]
+        address = lent[0].ctypes.data
+        sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_qualname))
+        del lent
+        sys.setprofile(None)
+        assert statistics_table((4, 8)).ctypes.data == address
+    assert calls == []
+
+
+def test_a_helper_whose_start_is_interrupted_is_still_joined(monkeypatch):
+    start, started = threading.Thread.start, []
+
+    def interrupted(thread):
+        start(thread)
+        started.append(thread)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted)
+    with pytest.raises(KeyboardInterrupt), Threads(2) as threads:
+        threads.map(time.sleep, [0.05, 0.05])
+    assert [thread.is_alive() for thread in started] == [False]
+
+
+def test_a_helpers_error_does_not_keep_its_memory():
+    both_started, tables = threading.Barrier(2), []
+
+    def task(_):
+        table = np.zeros(3)
+        tables.append(weakref.ref(table))
+        both_started.wait()
+        if threading.current_thread() is not threading.main_thread():
+            raise MemoryError
+
+    gc.disable()
+    try:
+        with suppress(MemoryError), Threads(2) as threads:
+            threads.map(task, range(2))
+            pytest.fail("The error did not reach the caller.")
+        assert [table() is None for table in tables] == [True, True]
+    finally:
+        gc.enable()
