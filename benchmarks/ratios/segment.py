@@ -44,7 +44,7 @@ def _against(peer: "Peer", must: float) -> Row:
         for document in blocks:
             peer.judge(document)
 
-    peer_seconds, cold, warm = map(min, in_turns(theirs, on_new_words, ours, rounds=3))
+    peer_seconds, cold, warm = map(min, in_turns(theirs, on_new_words, ours, rounds=5))
     return Row(
         work="`fhmm.segment`, with keywords",
         peer=peer.name,
