@@ -22,7 +22,9 @@ _spare: deque[mmap.mmap] = deque(maxlen=1)
 def empty_posteriors(n_tokens: int, n_topics: int) -> Floats:
     """Return an uninitialised (n_tokens, n_topics) array; a large one starts on a huge page."""
     n_bytes = 4 * n_tokens * n_topics
-    if not (_LEAST_BYTES <= n_bytes <= _MOST_BYTES and hasattr(mmap, "MADV_FREE")):
+    if n_bytes < _LEAST_BYTES:
+        return np.empty((n_tokens, n_topics), np.float32)
+    if n_bytes > _MOST_BYTES or not hasattr(mmap, "MADV_FREE"):
         return aligned((n_tokens, n_topics), np.float32)
     return aligned((n_tokens, n_topics), np.float32, _lend)
 

@@ -22,3 +22,7 @@ def test_a_dropped_result_lends_its_pages_to_the_next_of_like_size():
     pages = empty_posteriors(*SHAPE).base.base.obj
     assert empty_posteriors(101_000, 50).base.base.obj is pages
     assert empty_posteriors(300_000, 50).base.base.obj is not pages
+
+
+def test_a_moderate_result_holds_no_more_than_its_own_bytes():
+    assert empty_posteriors(11_000, 50).flags.owndata
