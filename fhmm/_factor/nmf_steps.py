@@ -10,7 +10,7 @@ from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass
 from fhmm._kernels import nmf as kernel
 from fhmm._training.shards import Shards
-from fhmm._training.tables import word_ranges, zero_rows
+from fhmm._training.tables import padded_width, word_ranges, zero_rows
 from fhmm._training.threads import Threads
 
 INFERENCE_SWEEPS = 200
@@ -51,7 +51,7 @@ def check_stored(parameters: Parameters) -> None:
 
 def posed(upper: Doubles, n_topics: int) -> tuple[Doubles, Floats]:
     """Return the Gram matrix that has this upper triangle, and the kernels' form of its least-squares problem."""
-    gram, couplings = np.empty((n_topics, n_topics)), np.zeros((n_topics + 1, -(-n_topics // 8) * 8), np.float32)
+    gram, couplings = np.empty((n_topics, n_topics)), np.zeros((n_topics + 1, padded_width(n_topics)), np.float32)
     kernel.couple(upper, gram, couplings)
     return gram, couplings
 

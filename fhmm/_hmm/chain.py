@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from fhmm._arrays import Doubles, Floats
 from fhmm._kernels import chain_tables
-from fhmm._training.tables import aligned, word_ranges
+from fhmm._training.tables import aligned, padded_width, word_ranges
 from fhmm._training.threads import Threads
 
 Result = TypeVar("Result")
@@ -92,7 +92,7 @@ class Chain:
 def prepare(parameters: Parameters, threads: Threads | None = None) -> Chain:
     """Lay the parameters out for the kernels."""
     n_words, n_topics = parameters.topics.shape
-    table = aligned((1 + n_words, -(-n_topics // 8) * 8), np.float32)
+    table = aligned((1 + n_words, padded_width(n_topics)), np.float32)
     log_scales = np.zeros(1 + n_words)
     reachable = (parameters.entry_prob > 0).astype(parameters.topics.dtype)
     table[0] = 0

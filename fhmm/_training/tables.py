@@ -75,9 +75,14 @@ def when_dropped(array: NDArray[Any], *steps: Callable[[], None]) -> None:
     _watched[key] = weakref.ref(array, partial(next, pending))
 
 
+def padded_width(n_topics: int) -> int:
+    """Return the length of a row in the kernels: a multiple of 8, which every build's vectors divide."""
+    return -(-n_topics // 8) * 8
+
+
 def zero_rows(n_rows: int, n_topics: int) -> NDArray[np.float32]:
     """Return aligned rows of zeros, padded to a multiple of 8 topics."""
-    return aligned((n_rows, -(-n_topics // 8) * 8), np.float32, np.zeros)
+    return aligned((n_rows, padded_width(n_topics)), np.float32, np.zeros)
 
 
 def padded(rows: NDArray[Any]) -> NDArray[np.float32]:
