@@ -107,7 +107,7 @@ class Kernels:
     def time_m_step(self, topics: int) -> None:
         parameters, threads, counted = self.model._parameters, Threads(None), self.statistics
         baum_welch.with_moves(parameters, counted.exits, counted.visits, self.model._settings().rules)
-        credited = baum_welch.credit_topics(parameters, counted.counts, threads)
+        credited = baum_welch.credit_topics(parameters, counted, threads)
         prepare(baum_welch.with_topics(parameters, *credited, threads))
 
     def time_from_parameters(self, topics: int) -> None:

@@ -4,7 +4,6 @@ A document's state is its *loads* n, the number of its words that each topic has
 as Gamma(shape + n, rate 1 + 1 / scale). Without the prior they are n itself, and this is EM for KL-NMF.
 """
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +13,7 @@ from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass, Statistics
 from fhmm._kernels import gap as kernel
 from fhmm._training.shards import Shards
-from fhmm._training.tables import word_ranges, zero_rows
+from fhmm._training.tables import zero_rows
 from fhmm._training.threads import Threads
 
 # A probability of zero would stay zero for good, and would make a held-out word impossible.
@@ -59,26 +58,12 @@ def check_stored(parameters: Parameters) -> None:
 
 
 def prior_table(parameters: Parameters) -> Floats | None:
-    """Return the prior as the kernel takes it. Padding has shape 1 and no weight."""
+    """Return the prior as the kernel takes it."""
     if parameters.shape is None or parameters.scale is None:
         return None
-    n_topics = len(parameters.shape)
-    table = zero_rows(4, n_topics)
-    table[0] = 1
-    table[0, :n_topics] = parameters.shape
-    table[1, :n_topics] = parameters.scale / (1 + parameters.scale)
-    shapes = table[0].astype(float)
-    table[2] = list(map(math.lgamma, shapes.tolist()))
-    table[3] = _digamma(shapes)
+    table = np.empty((4, parameters.topics.shape[1]), np.float32)
+    kernel.fill_prior(parameters.shape, parameters.scale, table)
     return table
-
-
-def _digamma(x: Doubles) -> Doubles:
-    """SciPy has one, but importing it takes longer than most fits."""
-    shifted = x + 8
-    square = shifted**-2
-    series = np.log(shifted) - 0.5 / shifted - square * (1 / 12 - square * (1 / 120 - square / 252))
-    return series - (1 / (x[:, None] + np.arange(8))).sum(axis=1)
 
 
 @dataclass(frozen=True)
@@ -99,7 +84,9 @@ class Expectation(Pass):
 
     def improve(self, counts: Counts, loads: Floats, rows: Floats) -> tuple[Floats, Doubles]:
         width = self.topics.shape[1]
-        ratios, sums, scratch = np.empty_like(counts.values), np.zeros((3, width)), np.empty((2, width), np.float32)
+        ratios, sums = np.empty_like(counts.values), np.zeros((3, width))
+        # With room on both sides, or it might share a cache line with another thread's.
+        scratch = np.empty((18, width), np.float32)[8:10]
         objective = kernel.expect(
             *counts, self.topics, self.prior, loads, self.n_passes, TRAINING_TOL, scratch, ratios, rows, sums
         )
@@ -138,11 +125,12 @@ def mean_factors(parameters: Parameters, loads: Floats) -> Floats:
 def em_step(smoothing: float, parameters: Parameters, shards: Shards[Counts]) -> tuple[Parameters, float]:
     """Return the re-estimated parameters, and the objective under the old ones."""
     statistics = shards.update(Expectation(parameters.topics, prior_table(parameters), TRAINING_PASSES))
+    improved = maximise(parameters, statistics, smoothing, shards.threads)
     objective, n_documents = statistics.sums[2, :2]
     objective += smoothing * parameters.log_sum
     if parameters.shape is not None and parameters.scale is not None:
         objective -= n_documents * float((parameters.shape * np.log1p(parameters.scale)).sum())
-    return maximise(parameters, statistics, smoothing, shards.threads), objective
+    return improved, objective
 
 
 def maximise(
@@ -155,35 +143,44 @@ def maximise(
 ) -> Parameters:
     """The M-step, which uses up the statistics. The share ``kept`` of the counts behind the old topics is added."""
     n_words, n_topics = len(parameters.topics), len(parameters.totals)
-    totals = statistics.sums[0, :n_topics] + kept * parameters.totals
-    gain = 1 / np.maximum(totals + n_words * smoothing, 1e-30)
-    old_sums = parameters.totals + n_words * smoothing
-    terms = zero_rows(4, n_topics)
-    terms[:3, :n_topics] = gain, gain * kept * old_sums, gain * (1 - kept) * smoothing
-    terms[3, :n_topics] = TOPIC_FLOOR
-    topics = np.require(statistics.table, requirements="W")
-    parameters = replace(
-        parameters, topics=topics, totals=totals, log_sum=_rescale(parameters.topics, topics, terms, threads)
-    )
+    logs = np.empty(n_words, np.float32)
+
+    def plan(sums: Doubles) -> tuple[Floats, Parameters]:
+        totals = sums[0, :n_topics] + kept * parameters.totals
+        gain = 1 / np.maximum(totals + n_words * smoothing, 1e-30)
+        old_sums = parameters.totals + n_words * smoothing
+        terms = _terms(n_topics, gain, gain * kept * old_sums, gain * (1 - kept) * smoothing)
+        return terms, _with_prior(replace(parameters, totals=totals), sums, n_kept_documents)
+
+    def rescale(planned: tuple[Floats, Parameters], words: slice) -> None:
+        kernel.maximise(parameters.topics[words], statistics.table[words], planned[0], logs[words])
+
+    improved = statistics.finish(threads, plan, rescale)[1]
+    return replace(improved, topics=statistics.table, log_sum=float(logs.sum(dtype=float)))
+
+
+def _with_prior(parameters: Parameters, sums: Doubles, n_kept_documents: float) -> Parameters:
     if parameters.shape is None or parameters.scale is None:
         return parameters
     # With the factors summed out, loads are negative binomial. This is Minka's fixed point for its shape, which moves
     # much further than the usual update of a gamma and still cannot lower the bound; then the exact scale.
-    n_documents = statistics.sums[2, 1] + n_kept_documents
-    growth = (statistics.sums[1, :n_topics] / np.log1p(parameters.scale) + n_kept_documents) / n_documents
+    n_documents = sums[2, 1] + n_kept_documents
+    growth = (sums[1, : len(parameters.shape)] / np.log1p(parameters.scale) + n_kept_documents) / n_documents
     shape = np.clip(parameters.shape * growth, *SHAPE_RANGE)
-    return replace(parameters, shape=shape, scale=np.maximum(totals / n_documents / shape, LEAST_SCALE))
+    return replace(parameters, shape=shape, scale=np.maximum(parameters.totals / n_documents / shape, LEAST_SCALE))
 
 
-def _rescale(topics: Floats, ratios: Floats, terms: Floats, threads: Threads) -> float:
-    return sum(threads.map(lambda rows: kernel.maximise(topics[rows], ratios[rows], terms), word_ranges(topics)))
+def _terms(n_topics: int, *terms: Doubles | float) -> Floats:
+    """Return each topic's gain, kept and added, as the kernel takes them."""
+    table = zero_rows(4, n_topics)
+    for row, term in zip(table, (*terms, TOPIC_FLOOR), strict=True):
+        row[:n_topics] = term
+    return table
 
 
 def first_parameters(topics: Floats, n_topics: int, prior: bool) -> Parameters:
     """Start with exponential factors: a smaller shape would tie each document to its first, arbitrary topics."""
-    terms = zero_rows(4, n_topics)
-    terms[1, :n_topics], terms[3, :n_topics] = 1, TOPIC_FLOOR
-    floored = zero_rows(len(topics), n_topics)
-    log_sum = _rescale(topics, floored, terms, Threads(None))
+    floored, logs = zero_rows(len(topics), n_topics), np.empty(len(topics), np.float32)
+    kernel.maximise(topics, floored, _terms(n_topics, 0, 1, 0), logs)
     gamma = np.ones(n_topics) if prior else None
-    return Parameters(floored, np.zeros(n_topics), gamma, gamma, log_sum)
+    return Parameters(floored, np.zeros(n_topics), gamma, gamma, float(logs.sum(dtype=float)))

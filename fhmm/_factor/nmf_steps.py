@@ -86,8 +86,8 @@ def descent_step(squared_norm: float, parameters: Parameters, shards: Shards[Cou
     """Sweep over W and then over H. Return the new H, and the squared error that it leaves."""
     topics, n_topics = parameters.topics, len(parameters.gram)
     statistics = shards.update(Sweep(topics, couplings_of(parameters.gram)))
-    load_gram, couplings = posed(statistics.sums, n_topics)
-    improved, width = np.require(statistics.table, requirements="W"), topics.shape[1]
+    load_gram, couplings = statistics.finish(shards.threads, lambda sums: posed(sums, n_topics))
+    improved, width = statistics.table, topics.shape[1]
 
     def update_topics(rows: slice) -> Doubles:
         sums = np.zeros((width + 1, width))

@@ -1,21 +1,24 @@
 """Either model's pass over the documents, which improves their loads and adds up a product for each word."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
 from fhmm._factor.counts import Block, Cost, Counts
 from fhmm._kernels import word_sums
-from fhmm._training.tables import aligned, statistics_table
-from fhmm._training.threads import sum_in_pairs
+from fhmm._training.tables import aligned, statistics_table, word_ranges
+from fhmm._training.threads import Threads, sum_in_pairs
+
+Plan = TypeVar("Plan")
 
 
 @dataclass
 class Statistics:
-    """The words' products (n_words, width), and the sums that ``Pass.improve`` returned."""
+    """The words' products (n_words, width), and the sums that ``Pass.improve`` returned. Read them after ``finish``."""
 
     table: Floats
     sums: Doubles
@@ -24,6 +27,16 @@ class Statistics:
         self.table += other.table
         self.sums += other.sums
         return self
+
+    def finish(
+        self, threads: Threads, plan: Callable[[Doubles], Plan], work: Callable[[Plan, slice], None] | None = None
+    ) -> Plan:
+        """Return ``plan(sums)``, after ``work`` has had it with each range of the table's rows, which it may change."""
+        planned = plan(self.sums)
+        self.table = np.require(self.table, requirements="W")
+        if work is not None:
+            threads.map(lambda words: work(planned, words), word_ranges(self.table))
+        return planned
 
 
 @dataclass(frozen=True)

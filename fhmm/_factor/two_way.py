@@ -5,10 +5,10 @@ second thread takes no further room in the cache, and tasks can be short. Every 
 shards' tables would be added, so the bits are the same as from disk or on a cluster.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from fhmm._arrays import Doubles, Floats
 from fhmm._factor.counts import Cost, Counts, call_edges
 from fhmm._factor.documents import Documents, Parts
-from fhmm._factor.passes import Pass, Statistics
+from fhmm._factor.passes import Pass, Plan, Statistics
 from fhmm._kernels import word_sums
 from fhmm._training.shards import LocalShards, Shards, open_shards
 from fhmm._training.tables import aligned, spare_table
@@ -27,8 +27,8 @@ from fhmm._training.threads import Threads, sum_in_pairs
 _MOST_ENTRIES = 1 << 22
 _MOST_LOADS = 1 << 23
 _MOST_WIDTH = 256
-# A word's list in one shard costs about as much as this many entries.
-_LIST_COST = 2
+# A word's list in one shard, and the work on its finished row, cost about as much as this many entries.
+_LIST_COST, _WORD_COST = 2, 6
 
 
 @contextmanager
@@ -54,6 +54,35 @@ class _Task(NamedTuple):
     places: NDArray[np.int32] | None
 
 
+class _Unfinished(Statistics):
+    """Statistics that are added up only in ``finish``, so that threads meet once less and find the rows in cache."""
+
+    def __init__(
+        self, table: Floats, add_up: Callable[[], Doubles], gather: Callable[[Floats, slice], None], ranges: list[slice]
+    ) -> None:
+        self.table, self._add_up, self._gather, self._ranges = table, add_up, gather, ranges
+
+    def finish(
+        self, threads: Threads, plan: Callable[[Doubles], Plan], work: Callable[[Plan, slice], None] | None = None
+    ) -> Plan:
+        plans: list[Plan] = []
+        lock = threading.Lock()
+
+        def task(words: slice | None) -> None:
+            if words is not None:
+                self._gather(self.table, words)
+            with lock:
+                if not plans:
+                    self.sums = self._add_up()
+                    plans.append(plan(self.sums))
+            if words is not None and work is not None:
+                work(plans[0], words)
+
+        # The plan holds the interpreter's lock, so it comes second, while the first range is being gathered.
+        threads.map(task, [*self._ranges[:1], None, *self._ranges[1:]])
+        return plans[0]
+
+
 class TwoWayShards(LocalShards[Counts]):
     """All steps of one fit must be passes of one kind."""
 
@@ -65,7 +94,6 @@ class TwoWayShards(LocalShards[Counts]):
     def update(self, step: Any) -> Any:
         if not self._tasks:
             self._transpose(step)
-        table = spare_table(step.topics.shape)
         sums: dict[int, Doubles] = {}
 
         def improve(task: _Task) -> None:
@@ -76,14 +104,13 @@ class TwoWayShards(LocalShards[Counts]):
         def add_up() -> Doubles:
             return sum_in_pairs(sum_in_pairs(sums[task.number] for task in tasks) for tasks in self._tasks)
 
-        def gather(first: int, last: int) -> None:
-            scratch = np.empty((word_sums.TILE_ROWS * len(self._runs).bit_length(), table.shape[1]), np.float32)
-            word_sums.gather(self._starts, self._documents, self._values, self._rows, table, first, last, scratch)
-
         self.threads.map(improve, self._longest_first)
-        # The small sums are a task too, so that no thread waits for them.
-        work: list[Callable[[], Any]] = [add_up, *(partial(gather, *words) for words in self._ranges)]
-        return Statistics(table, self.threads.map(lambda task: task(), work)[0])
+        return _Unfinished(spare_table(step.topics.shape), add_up, self._gather, self._ranges)
+
+    def _gather(self, table: Floats, words: slice) -> None:
+        scratch = np.empty((word_sums.TILE_ROWS * len(self._runs).bit_length(), table.shape[1]), np.float32)
+        lists = self._starts, self._documents, self._values
+        word_sums.gather(*lists, self._rows, table, words.start, words.stop, scratch)
 
     def _transpose(self, step: Pass) -> None:
         parts = self.threads.map(self._parts.__getitem__, range(len(self._runs)))
@@ -114,4 +141,5 @@ class TwoWayShards(LocalShards[Counts]):
         self._tasks = self.threads.map(transpose, range(len(parts)))
         self._longest_first = sorted(chain(*self._tasks), key=lambda task: -len(task.counts.words))
         offsets = (self._starts - self._starts[:, :1]).sum(axis=0)
-        self._ranges = list(pairwise(call_edges(offsets, Cost(width, width * _LIST_COST * len(parts)))))
+        cost = Cost(width, width * (_LIST_COST * len(parts) + _WORD_COST))
+        self._ranges = list(starmap(slice, pairwise(call_edges(offsets, cost))))

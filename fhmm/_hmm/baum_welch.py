@@ -47,6 +47,8 @@ class Statistics:
     exits: Doubles  # (4, n_topics)
     visits: Doubles  # (4, n_topics)
     log_likelihood: float
+    #: Counts that the M-step adds to the others as it reads them.
+    more_counts: Floats | None = None
 
     def __iadd__(self, other: "Statistics") -> Self:
         self.counts += other.counts
@@ -69,15 +71,25 @@ def training_shards(corpus: Corpus) -> list[Corpus]:
 
 def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Corpus]) -> tuple[Parameters, float]:
     """Return the re-estimated parameters, and the log-likelihood under the old ones."""
-    statistics = shards.sum(partial(expected_counts, prepare(parameters, shards.threads)))
+    statistics = count_all(parameters, shards)
     if "emission" in rules.learn:
-        credited, totals = credit_topics(parameters, statistics.counts, shards.threads)
+        credited, totals = credit_topics(parameters, statistics, shards.threads)
         parameters = with_topics(parameters, credited, totals, shards.threads)
     return with_moves(parameters, statistics.exits, statistics.visits, rules), statistics.log_likelihood
 
 
-def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
+def count_all(parameters: Parameters, shards: Shards[Corpus]) -> Statistics:
     """The E-step."""
+    total, *rest = shards.halves(partial(expected_counts, prepare(parameters, shards.threads)))
+    if not rest:
+        return total
+    [other] = rest
+    exits, visits = total.exits + other.exits, total.visits + other.visits
+    return Statistics(total.counts, exits, visits, total.log_likelihood + other.log_likelihood, other.counts)
+
+
+def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
+    """The E-step on one shard."""
     run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
     counts = statistics_table(chain.table.shape)
     departures = np.zeros((2, N_GAP_KINDS + 1, chain.width))
@@ -86,16 +98,14 @@ def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
     return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), unscaled(chain, run, scaled))
 
 
-def credit_topics(parameters: Parameters, counts: Floats, threads: Threads) -> tuple[Floats, Doubles]:
+def credit_topics(parameters: Parameters, statistics: Statistics, threads: Threads) -> tuple[Floats, Doubles]:
     """Return the counts of words that came from each topic and not from the background, and their sums."""
     credited = np.empty(parameters.topics.shape, np.float32)
 
     def credit(start: int, stop: int) -> Doubles:
         totals = np.zeros(len(parameters.entry_prob))
-        weight = parameters.background_weight
-        chain_tables.credit_topics(
-            counts, parameters.topics, parameters.background, weight, credited, totals, start, stop
-        )
+        mixture = parameters.topics, parameters.background, parameters.background_weight
+        chain_tables.credit_topics(statistics.counts, statistics.more_counts, *mixture, credited, totals, start, stop)
         return totals
 
     return credited, np.sum(over_words(credit, credited, threads), axis=0)

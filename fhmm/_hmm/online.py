@@ -1,14 +1,13 @@
 """Stepwise EM: each batch's expected counts are added to those of the earlier batches, which fade."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from fhmm._arrays import Doubles
 from fhmm._corpus.corpus import Corpus
-from fhmm._hmm.baum_welch import Rules, credit_topics, expected_counts, with_moves, with_topics
-from fhmm._hmm.chain import Parameters, prepare
+from fhmm._hmm.baum_welch import Rules, count_all, credit_topics, with_moves, with_topics
+from fhmm._hmm.chain import Parameters
 from fhmm._training.shards import Shards
 
 # After n batches, the next has a weight of about n ** -_FADING. Between 0.5 and 1, the steps converge.
@@ -46,11 +45,11 @@ def online_step(
     rules: Rules, parameters: Parameters, memory: Memory, shards: Shards[Corpus]
 ) -> tuple[Parameters, Memory, float]:
     """Return the new parameters and memory, and the batch's log-likelihood under the old parameters."""
-    statistics = shards.sum(partial(expected_counts, prepare(parameters, shards.threads)))
+    statistics = count_all(parameters, shards)
     kept = 1 - (memory.n_batches + 1) ** -_FADING
     totals = kept * memory.totals
     if "emission" in rules.learn:
-        credited, fresh = credit_topics(parameters, statistics.counts, shards.threads)
+        credited, fresh = credit_topics(parameters, statistics, shards.threads)
         spread = _OPENNESS * (1 - kept)
         earlier = (1 - spread) * parameters.topics + (spread * parameters.background).astype(np.float32)[:, None]
         earlier *= totals.astype(np.float32)

@@ -1,7 +1,9 @@
 """Forward-backward over a run: in float32 wherever that is right, and in logarithms elsewhere."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +17,7 @@ from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain as kernels
 from fhmm._training.tables import aligned
-from fhmm._training.threads import check_interrupt
+from fhmm._training.threads import in_order
 
 # Short documents are packed into blocks of this many tokens x topics, whose lattices stay in the cache.
 BLOCK_ENTRIES = 1 << 14
@@ -23,8 +25,8 @@ BLOCK_ENTRIES = 1 << 14
 PIECE_TOKENS = 256
 # A document whose lattice is larger is cut into blocks, and its forward pass is run twice.
 LATTICE_ENTRIES = 1 << 20
-# Tokens x topics between two looks for Ctrl-C: some hundredths of a second.
-ENTRIES_PER_CALL = 1 << 25
+# Tokens x topics in a call, after which Ctrl-C is heard and threads may trade their tasks: under a millisecond.
+ENTRIES_PER_CALL = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,7 @@ class _Blocks:
             self.cuts = run.cuts(usual, max(piece, LATTICE_ENTRIES // width), piece)
             longest = int((self.cuts[1:] - self.cuts[:-1]).max())
         n_blocks = len(self.cuts) - 1
+        self._splits_documents = n_blocks > 1 and run.kinds[self.cuts].min() < DOCUMENT_GAP
         rows = aligned((n_blocks + 1 + kernels.SCRATCH_ROWS + 2 * longest, width), np.float32)
         checkpoints, scratch, lattices = rows[: n_blocks + 1], rows[n_blocks + 1 : -2 * longest], rows[-2 * longest :]
         checkpoints.fill(kernels.ROW_SIZE)
@@ -124,19 +127,24 @@ class _Blocks:
         self._calls = [(first, min(first + step, n_blocks)) for first in range(0, n_blocks, step)]
 
     def advance(self, *, every_block: bool) -> float:
-        total = 0.0
-        for first, last in self._calls:
-            check_interrupt()
-            total += self._sweep.advance(first, last, every_block)
-        return total
+        return _add_up(partial(self._sweep.advance, every_block=every_block), self._calls)
 
     def smooth(self, outputs: Outputs) -> float:
         """Return the scaled log-likelihood, or NaN if float32 cannot hold the chain."""
-        self.advance(every_block=False)
-        total = 0.0
-        for first, last in reversed(self._calls):
-            check_interrupt()
-            total += self._sweep.smooth(first, last, **vars(outputs))
-            if not math.isfinite(total):
-                return math.nan
-        return total
+        if self._splits_documents:
+            self.advance(every_block=False)
+        total = _add_up(partial(self._sweep.smooth, **vars(outputs)), self._calls[::-1])
+        return total if math.isfinite(total) else math.nan
+
+
+def _add_up(kernel: Callable[[int, int], float], calls: list[tuple[int, int]]) -> float:
+    """Return the sum of the calls, which are made in order, and only while it is finite."""
+    total = 0.0
+
+    def call(blocks: tuple[int, int]) -> None:
+        nonlocal total
+        if math.isfinite(total):
+            total += kernel(*blocks)
+
+    in_order([partial(call, blocks) for blocks in calls])
+    return total

@@ -18,6 +18,7 @@ def fill_table(
 ) -> None: ...
 def credit_topics(
     counts: _Floats,
+    more_counts: _Floats | None,
     topics: _Floats,
     background: _Doubles,
     weight: float,

@@ -70,6 +70,7 @@ def fill_table(
 
 def credit_topics(
     const float[:, ::1] counts,
+    const float[:, ::1] more_counts,
     const float[:, ::1] topics,
     const double[::1] background,
     double weight,
@@ -80,12 +81,13 @@ def credit_topics(
 ):
     """Fill ``credited``, shaped like ``topics``, with the part of the counts that the background does not explain.
 
-    ``totals``, (n_topics,), is added to. The topics are positive.
+    ``more_counts`` may be None. ``totals``, (n_topics,), is added to. The topics are positive.
     """
     cdef Py_ssize_t n_topics = topics.shape[1], padding = counts.shape[1] - n_topics, word, topic
     cdef float kept = <float>(1 - weight), shared, own
     cdef const float* source
     cdef const float* count
+    cdef const float* more
     cdef float* row
     cdef double* total = &totals[0]
     cdef unsigned saved
@@ -94,11 +96,18 @@ def credit_topics(
         for word in range(start, stop):
             source, count, row = &topics[word, 0], &counts[word + 1, padding], &credited[word, 0]
             shared = <float>(weight * background[word])
+            if more_counts is None:
+                memcpy(row, count, n_topics * sizeof(float))
+            else:
+                more = &more_counts[word + 1, padding]
+                for topic in range(n_topics):
+                    row[topic] = count[topic] + more[topic]
+            if shared > 0:
+                for topic in range(n_topics):
+                    own = kept * source[topic]
+                    row[topic] *= own / (own + shared)
             for topic in range(n_topics):
-                own = kept * source[topic]
-                own = count[topic] * (own / (own + shared))
-                row[topic] = own
-                total[topic] += own
+                total[topic] += row[topic]
         restore_denormals(saved)
 
 

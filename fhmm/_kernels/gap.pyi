@@ -1,6 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+def fill_prior(shape: NDArray[np.float64], scale: NDArray[np.float64], prior: NDArray[np.float32]) -> None: ...
 def expect(
     offsets: NDArray[np.int64],
     words: NDArray[np.int32],
@@ -15,7 +16,12 @@ def expect(
     weights: NDArray[np.float32] | None = None,
     totals: NDArray[np.float64] | None = None,
 ) -> float: ...
-def maximise(topics: NDArray[np.float32], statistics: NDArray[np.float32], terms: NDArray[np.float32]) -> float: ...
+def maximise(
+    topics: NDArray[np.float32],
+    statistics: NDArray[np.float32],
+    terms: NDArray[np.float32],
+    log_sums: NDArray[np.float32],
+) -> None: ...
 def log_rates(
     offsets: NDArray[np.int64],
     words: NDArray[np.int32],

@@ -1,6 +1,6 @@
 """The E-step and M-step of the gamma-Poisson model. Rows of topics are padded with zeros to a multiple of 8."""
 
-from libc.math cimport fabsf
+from libc.math cimport fabsf, lgamma, log
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
@@ -177,6 +177,22 @@ cdef inline double improve(
     return objective
 
 
+def fill_prior(const double[:] shape, const double[:] scale, float[:, ::1] prior):
+    """Lay out the topics' gamma distributions for ``expect``. Padding gets shape 1 and no weight."""
+    cdef Py_ssize_t topic, step
+    cdef double x, square, psi
+    for topic in range(prior.shape[1]):
+        prior[0, topic], prior[1, topic] = 1, 0
+        if topic < shape.shape[0]:
+            prior[0, topic], prior[1, topic] = <float>shape[topic], <float>(scale[topic] / (1 + scale[topic]))
+        x = prior[0, topic]
+        square = 1 / ((x + 8) * (x + 8))
+        psi = log(x + 8) - 0.5 / (x + 8) - square * (1.0 / 12 - square * (1.0 / 120 - square / 252))
+        for step in range(8):
+            psi -= 1 / (x + step)
+        prior[2, topic], prior[3, topic] = <float>lgamma(x), <float>psi
+
+
 def expect(
     const int64_t[::1] offsets,
     const int32_t[::1] words,
@@ -228,14 +244,13 @@ def expect(
     return objective
 
 
-def maximise(const float[:, ::1] topics, float[:, ::1] statistics, const float[:, ::1] terms):
-    """Overwrite ``statistics`` with max(topics (statistics gain + kept) + added, floor), and return its logs' sum.
+def maximise(const float[:, ::1] topics, float[:, ::1] statistics, const float[:, ::1] terms, float[::1] log_sums):
+    """Overwrite ``statistics`` with max(topics (statistics gain + kept) + added, floor), and sum each row's logs.
 
     ``terms`` (4, width) holds each topic's gain, kept, added and floor. A floor of 0 marks padding.
     """
     cdef Py_ssize_t word, topic, width = topics.shape[1]
     cdef lanes new, logs, floor
-    cdef double total = 0
     cdef unsigned saved
     with nogil:
         saved = flush_denormals()
@@ -248,9 +263,8 @@ def maximise(const float[:, ::1] topics, float[:, ::1] statistics, const float[:
                 store(&statistics[word, topic], new)
                 logs = add(logs, logarithm(larger(new, horner(floor, spread(-1e30), 1))))
                 topic += LANES
-            total += first(sum_across(logs))
+            log_sums[word] = first(sum_across(logs))
         restore_denormals(saved)
-    return total
 
 
 def log_rates(

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise, starmap
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from fhmm._parallel import thread_count
+from fhmm._training.relay import Relay, Step
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,14 +17,27 @@ _this_thread = threading.local()
 
 
 class _Abandoned(Exception):
-    """Ends a helper thread's task once its result is no longer wanted."""
+    """Ends a task once its result is no longer wanted."""
 
 
 def check_interrupt() -> None:
     """Call between the kernel calls of a long task: Ctrl-C reaches only the main thread by itself."""
     job = getattr(_this_thread, "job", None)
-    if job is not None and job.stopped:
-        raise _Abandoned
+    while job is not None:
+        if job.stopped:
+            raise _Abandoned
+        job = job.outer
+
+
+def in_order(steps: Sequence[Step]) -> None:
+    """Take steps of about equal length, one after another. Near the end of a job, a faster thread may take some."""
+    job = getattr(_this_thread, "job", None)
+    if job is not None and len(steps) > 1:
+        job.relay.run(steps, check_interrupt)
+        return
+    for step in steps:
+        check_interrupt()
+        step()
 
 
 def spare_buffers(n_bytes: int) -> list[Any]:
@@ -66,6 +81,9 @@ class _Job:
         self._errors: list[BaseException] = []
         self.results: list[Any] = [None] * len(items)
         self.stopped = False
+        self.relay = Relay()
+        #: The job whose task started this one.
+        self.outer: _Job | None = getattr(_this_thread, "job", None)
 
     def work(self) -> None:
         while not self.stopped:
@@ -74,6 +92,8 @@ class _Job:
                 self._n_started += 1
             if place >= len(self._items):
                 return
+            if place == len(self._items) - 1:
+                self.relay.trading = True
             self.results[place] = self._function(self._items[place])
 
     def help(self) -> None:
@@ -84,27 +104,30 @@ class _Job:
         _this_thread.job = self
         try:
             self.work()
-        except _Abandoned:
-            pass
         except BaseException as error:
+            if not self.stopped:
+                self._errors.append(error)
             self.stopped = True
-            self._errors.append(error)
         _this_thread.job = None
         self._done.put(None)
 
-    def finish(self) -> None:
-        """Wait for the helpers, and raise an error of theirs."""
-        n_finished = 0
-        while n_finished < self._n_helping and not self._errors:
-            self._done.get()
-            n_finished += 1
+    def lead(self) -> None:
+        """Work, wait for the helpers, and raise an error of theirs."""
+        _this_thread.job = self
+        with suppress(_Abandoned):
+            self.work()
+            n_finished = 0
+            while n_finished < self._n_helping and not self._errors:
+                self._done.get()
+                n_finished += 1
         if self._errors:
             raise self._errors.pop(0)
+        check_interrupt()
 
     def close(self) -> None:
         """Stop the helpers. An idle one still holds this job, which must not keep a table alive."""
         self.stopped = True
-        self._function, self._items, self.results, self._errors = id, (), [], []
+        self._function, self._items, self.results, self._errors, self.relay = id, (), [], [], Relay()
 
 
 class Threads:
@@ -141,10 +164,10 @@ class Threads:
             while len(self._helpers) < n_helpers:
                 self._helpers.append(threading.Thread(target=self._serve, name="fhmm", daemon=True))
                 self._helpers[-1].start()
-            job.work()
-            job.finish()
+            job.lead()
             return job.results
         finally:
+            _this_thread.job = job.outer
             job.close()
 
     def _serve(self) -> None:
@@ -160,13 +183,17 @@ class Threads:
         bits do not depend on the threads; rounding errors grow only with its depth, so float32 keeps counting;
         and whichever thread finishes the second of a pair adds it, so no thread waits.
         """
+        return sum_in_pairs(self.halves(function, items))
+
+    def halves(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Like ``sum``, but leave out the last addition, which one thread would make while the others wait."""
         waiting: dict[tuple[int, int], Any] = {}
         lock = threading.Lock()
 
         def climb(place: int) -> None:
             total: Any = function(items[place])
             width = 1
-            while width < len(items):
+            while 2 * width < len(items):
                 if (place ^ 1) * width < len(items):
                     with lock:
                         other = waiting.pop((width, place ^ 1), None)
@@ -181,4 +208,4 @@ class Threads:
             waiting[width, place] = total
 
         self.map(climb, range(len(items)))
-        return waiting.popitem()[1]
+        return [waiting.pop(key) for key in sorted(waiting)]

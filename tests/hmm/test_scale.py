@@ -12,6 +12,7 @@ import fhmm
 from fhmm import Corpus, ForgetfulHMM
 from fhmm._hmm import baum_welch, inference, log_space, smoothing
 from fhmm._progress import listening
+from fhmm._training import threads
 from fhmm._training.limits import MAX_TABLE_ENTRIES, MAX_TOPICS
 from fhmm._training.threads import check_interrupt
 from tests.hmm.oracles import random_corpus, random_model
@@ -80,7 +81,7 @@ def test_an_interrupt_stops_another_thread_inside_its_document(method, monkeypat
     monkeypatch.setattr(inference, "_ENTRIES_PER_SHARD", 800_000)
     monkeypatch.setattr(smoothing, "ENTRIES_PER_CALL", 1)
     monkeypatch.setattr(log_space, "BLOCK_ENTRIES", 1)
-    for module in (smoothing, log_space):
+    for module in (threads, log_space):
         monkeypatch.setattr(module, "check_interrupt", look)
     with pytest.raises(KeyboardInterrupt):
         getattr(model, method)(corpus)
