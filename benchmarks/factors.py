@@ -140,6 +140,9 @@ class Kernels:
     def time_gap_maximise(self, topics):
         gap_steps.maximise(self.parameters, self.statistics, 0.01, Threads(None))
 
+    def time_gap_fill_prior(self, topics):
+        gap_steps.prior_table(self.parameters)
+
     def time_gap_log_rates(self, topics):
         completion.log_likelihood(self.table, self.loads, self.counts)
 

@@ -25,8 +25,10 @@ BLOCK_ENTRIES = 1 << 14
 PIECE_TOKENS = 256
 # A document whose lattice is larger is cut into blocks, and its forward pass is run twice.
 LATTICE_ENTRIES = 1 << 20
-# Tokens x topics in a call, after which Ctrl-C is heard and threads may trade their tasks: under a millisecond.
-ENTRIES_PER_CALL = 1 << 20
+# Tokens x topics between two looks for Ctrl-C: some hundredths of a second.
+ENTRIES_PER_CALL = 1 << 25
+# Shards for counts are few and long, so threads trade them between calls, which then take under a millisecond.
+ENTRIES_PER_COUNT = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,17 +125,22 @@ class _Blocks:
             np.empty((2, longest), np.float32),
             scratch,
         )
-        step = max(1, ENTRIES_PER_CALL * n_blocks // (width * len(run)))
-        self._calls = [(first, min(first + step, n_blocks)) for first in range(0, n_blocks, step)]
+        self._n_entries = width * len(run)
+
+    def _calls(self, size: int) -> list[tuple[int, int]]:
+        n_blocks = len(self.cuts) - 1
+        step = max(1, size * n_blocks // self._n_entries)
+        return [(first, min(first + step, n_blocks)) for first in range(0, n_blocks, step)]
 
     def advance(self, *, every_block: bool) -> float:
-        return _add_up(partial(self._sweep.advance, every_block=every_block), self._calls)
+        return _add_up(partial(self._sweep.advance, every_block=every_block), self._calls(ENTRIES_PER_CALL))
 
     def smooth(self, outputs: Outputs) -> float:
         """Return the scaled log-likelihood, or NaN if float32 cannot hold the chain."""
         if self._splits_documents:
             self.advance(every_block=False)
-        total = _add_up(partial(self._sweep.smooth, **vars(outputs)), self._calls[::-1])
+        calls = self._calls(ENTRIES_PER_CALL if outputs.counts is None else ENTRIES_PER_COUNT)
+        total = _add_up(partial(self._sweep.smooth, **vars(outputs)), calls[::-1])
         return total if math.isfinite(total) else math.nan
 
 

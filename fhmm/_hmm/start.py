@@ -105,5 +105,8 @@ def from_model(parameters: Parameters, background: Doubles, settings: Settings) 
 
 
 def trainable(topics: NDArray[Any]) -> Floats:
-    """Return a copy of the topics as the M-step takes them."""
-    return np.maximum(topics, EMISSION_FLOOR / len(topics), dtype=np.float32)
+    """Return the topics as the M-step takes them. Nothing changes parameters in place, so models may share them."""
+    floor = np.float32(EMISSION_FLOOR / len(topics))
+    if topics.dtype == np.float32 and topics.min() >= floor:
+        return topics
+    return np.maximum(topics, floor, dtype=np.float32)

@@ -18,12 +18,13 @@ from fhmm._kernels.chain_lanes cimport (
     load,
     multiply,
     multiply_add,
+    prefetch,
     restore_denormals,
     row_of,
     spread,
     sum_across,
 )
-from fhmm._kernels.chain_loops cimport COUNTS, FILTER, POSTERIORS, SUMS, Goal, Outputs, run_loop
+from fhmm._kernels.chain_loops cimport COUNTS, FILTER, MOST_VECTORS, POSTERIORS, SUMS, Goal, Outputs, run_loop
 from fhmm._kernels.chain_steps cimport (
     STRETCH,
     Backward,
@@ -134,10 +135,21 @@ cdef void run_forward(const Chain* chain, Forward* forward, Py_ssize_t stop, Goa
     """Go on to the token ``stop``, filling the lattice unless the goal is FILTER."""
     cdef Backward idle
     cdef Outputs nothing
+    cdef lanes[MOST_VECTORS] unread
     memset(&idle, 0, sizeof(idle))
     memset(&nothing, 0, sizeof(nothing))
+    memset(unread, 0, sizeof(unread))
+    idle.message = <float*>unread
     while forward.token < stop:
         run_both(chain, forward, min(stop - forward.token, <Py_ssize_t>STRETCH), &idle, 0, &nothing, goal)
+
+
+cdef inline void fetch_tokens(const Chain* chain, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    """Blocks are taken last first and read first token first, which the processor does not foresee."""
+    cdef Py_ssize_t token
+    for token from start <= token < min(stop, start + 4 * STRETCH) by 16:
+        prefetch(chain.ids + token)
+        prefetch(chain.kinds + token)
 
 
 cdef Py_ssize_t span_of(const Outputs* out, Py_ssize_t token) noexcept nogil:
@@ -342,6 +354,8 @@ cdef class Sweep:
             stop = forward.token
             if block > first_block:
                 forward, stop = self.begin(block - 1), self.cuts[block]
+            if block > 1:
+                fetch_tokens(&self.chain, self.cuts[block - 2], self.cuts[block - 1])
             if not smooth_block(&self.chain, &backward, self.cuts[block], &forward, stop, out):
                 return NAN
         return log_likelihood

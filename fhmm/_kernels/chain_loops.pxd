@@ -16,11 +16,16 @@ from fhmm._kernels.chain_lanes cimport (
     multiply,
     multiply_add,
     spread,
+    store,
     sum_across,
 )
 from fhmm._kernels.chain_steps cimport (
     Backward, Chain, Forward, Gap, Target, Window, gap_before, open_window, step_backward, step_forward,
 )
+
+
+cdef enum:
+    MOST_VECTORS = 8  # of a fixed width
 
 
 cdef enum Goal:
@@ -46,6 +51,12 @@ cdef struct Outputs:
 cdef inline float* shifted(const float* row, uintptr_t n_bytes) noexcept nogil:
     """Unlike pointer arithmetic, this may leave the row's array."""
     return <float*>(<uintptr_t>row + n_bytes)
+
+
+cdef inline void copy_row(const float* source, float* row, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t topic
+    for topic from 0 <= topic < width by LANES:
+        store(row + topic, load(source + topic))
 
 
 cdef inline void weigh_gap(
@@ -107,8 +118,15 @@ cdef inline void loop(
     cdef Forward forward = forward_state[0]
     cdef Backward backward = backward_state[0]
     cdef Py_ssize_t forward_stop = forward.token + n_forward, backward_stop = backward.token - n_backward
+    # Nothing else can point to this copy of the message, so the compiler keeps it in registers.
+    cdef lanes[MOST_VECTORS] message
+    cdef bint held = fixed_width and goal != FILTER
+    cdef float* stored = backward.message
     if fixed_width:
         chain.width = fixed_width
+    if held:
+        backward.message = <float*>message
+        copy_row(stored, backward.message, fixed_width)
     if goal == FILTER:
         while forward.token < forward_stop:
             step_forward(&chain, windows, &forward, 0, per_gap)
@@ -118,6 +136,9 @@ cdef inline void loop(
                 step_forward(&chain, windows, &forward, chain.width, per_gap)
             if backward.token > backward_stop:
                 smooth_token(&chain, windows + 1, &backward, &out, goal, per_gap)
+    if held:
+        copy_row(backward.message, stored, fixed_width)
+        backward.message = stored
     forward_state[0] = forward
     backward_state[0] = backward
 

@@ -66,6 +66,16 @@ def test_one_iteration_equals_its_numpy_twin(n_topics, prior, n_passes, size, n_
     assert_allclose(improved.log_sum, np.log(wanted).sum(), rtol=1e-5)
 
 
+def test_the_priors_table_equals_scipys():
+    shape, scale = (
+        np.geomspace(*gap_steps.SHAPE_RANGE, 29).astype(np.float32).astype(float),
+        np.geomspace(1e-10, 1e9, 29),
+    )
+    table = gap_steps.prior_table(gap_steps.Parameters(padded(np.ones((2, 29))), np.zeros(29), shape, scale))
+    assert_allclose(table[:, :29], [shape, scale / (1 + scale), gammaln(shape), digamma(shape)], rtol=1e-6, atol=1e-7)
+    assert table[:3, 29:].T.tolist() == [[1, 0, 0]] * 3
+
+
 @pytest.mark.parametrize("options", [{}, {"smoothing": 0}, {"smoothing": 2}, {"prior": False, "smoothing": 0}])
 @pytest.mark.parametrize("n_topics", [3, 20])
 def test_no_iteration_lowers_the_objective(options, n_topics):

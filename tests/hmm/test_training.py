@@ -146,12 +146,16 @@ def test_a_seed_gives_the_same_bits_on_any_number_of_threads(monkeypatch):
     )
 
 
-def test_shards_add_up_to_the_whole(monkeypatch):
+@pytest.mark.parametrize("weight", [0, 0.7])
+def test_shards_add_up_to_the_whole(weight, monkeypatch):
     corpus = random_corpus(random_model(4, 30), [97] * 120)
-    whole = ForgetfulHMM(4, init="random", max_iter=2).fit(corpus)
+    options = {"init": "random", "max_iter": 2, "background_weight": weight, "gap_factors": "learned"}
+    whole = ForgetfulHMM(4, **options).fit(corpus)
     monkeypatch.setattr(baum_welch, "_SMALLEST_SHARD", 1)
     assert len(baum_welch.training_shards(corpus)) > 4
-    assert_allclose(ForgetfulHMM(4, init="random", max_iter=2).fit(corpus).emission_, whole.emission_, atol=1e-5)
+    added = ForgetfulHMM(4, **options).fit(corpus)
+    for name in ("emission_", "entry_prob_", "gap_exit_prob_", "log_likelihoods_"):
+        assert_allclose(getattr(added, name), getattr(whole, name), rtol=1e-6, atol=1e-5)
 
 
 def test_counts_survive_a_document_that_float32_cannot_hold():

@@ -52,6 +52,7 @@ def test_one_thread_and_many_add_along_one_tree(n_items):
         level = [tuple(level[at : at + 2]) if at + 1 < len(level) else level[at] for at in range(0, len(level), 2)]
     with Threads(3) as threads:
         assert threads.sum(Tree, range(n_items)).shape == sum_in_pairs(map(Tree, range(n_items))).shape == level[0]
+        assert [half.shape for half in threads.halves(Tree, range(n_items))] == (list(level[0]) if n_items > 1 else [0])
 
 
 @given(st.integers(0, 500), st.integers(1, 30), st.integers(1, 9))
