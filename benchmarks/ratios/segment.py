@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, in_turns
-from fhmm._segmenter import title_words
 from fhmm.evidence import _glossary
 
 if TYPE_CHECKING:
@@ -37,7 +36,6 @@ def _against(peer: "Peer", must: float) -> Row:
 
     def on_new_words() -> None:
         _glossary._holder.cache_clear()
-        title_words._classes_of.cache_clear()
         ours()
 
     def theirs() -> None:

@@ -1,7 +1,7 @@
 """How well a word would do in a title, judged from its spelling alone."""
 
 import re
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -12,7 +12,6 @@ CLASS_WEIGHTS = np.array(
     dtype=np.float64,
 )
 LONGEST_WORD = 30
-_CACHE_SIZE = 200_000
 
 
 def _words(text: str) -> frozenset[str]:
@@ -56,12 +55,8 @@ _BEFORE_NOUN = {
 }
 _BEFORE_VERB = {"en": _words("to i we you he she they who will would can could should may might must not is are be")}
 # Adverbs, participles, comparatives and contractions; a noun that looks like one still wins if it is repeated.
-_WEAK_ENDING = {
-    "en": re.compile(r"...(ly|[^e]ed|ous|ful|less)$"),
-    "es": re.compile(r"...mente$"),
-    "it": re.compile(r"...mente$"),
-    "pt": re.compile(r"...mente$"),
-}
+_WEAK_ENDINGS = {"en": ("ly", "ed", "ous", "ful", "less"), "es": ("mente",), "it": ("mente",), "pt": ("mente",)}
+_SHORTEST_ROOT = 3
 _CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
 # A number, with its unit or ordinal ending if it has one; or a version.
 _NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*|v\d+\.[\d.]+")
@@ -71,49 +66,51 @@ _NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月�
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 
 
-def _classify(spelling: str, language: str) -> int:
-    if len(spelling) > LONGEST_WORD:
-        return NEVER
-    word = spelling.lower()
-    if word in _BEFORE_NOUN.get(language, ()):
-        return BEFORE_NOUN
-    if word in _BEFORE_VERB.get(language, ()):
-        return BEFORE_VERB
-    # Most words are plain letters, and need none of the patterns but the last.
-    unusual = not (word.isascii() and word.isalpha())
-    if unusual and UNSPACED.match(word):
+@cache
+def _listed(language: str) -> dict[str, int]:
+    lists = (
+        (_DULL_ANYWHERE | _DULL.get(language, frozenset()), NEVER),
+        (_BEFORE_VERB.get(language, frozenset()), BEFORE_VERB),
+        (_BEFORE_NOUN.get(language, frozenset()), BEFORE_NOUN),
+    )
+    return {word: kind for words, kind in lists for word in words}
+
+
+def _unusual_class(word: str, language: str) -> int | None:
+    """Return the class of a word that is more than plain letters, if that decides it."""
+    if UNSPACED.match(word):
         if _NUMERALS.fullmatch(word) or (len(word) <= 2 and GRAMMAR.search(word)):
             return NEVER
         return PLAIN if len(word) > 1 else WEAK
-    if len(word.strip("_.-")) < 2 or word in _DULL_ANYWHERE or word in _DULL.get(language, ()):
+    if len(word.strip("_.-")) < 2 or _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):
         return NEVER
-    if unusual and (_NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word))):
-        return NEVER
-    if word != spelling:
-        return CAPITALISED
-    if (len(word) == 2 and word.isascii()) or (language in _WEAK_ENDING and _WEAK_ENDING[language].search(word)):
-        return WEAK
-    return PLAIN
-
-
-class _Classes(dict[str, int]):
-    """The class of each spelling met so far."""
-
-    def __init__(self, language: str) -> None:
-        self.language = language
-
-    def __missing__(self, spelling: str) -> int:
-        if len(self) >= _CACHE_SIZE:
-            self.clear()
-        found = _classify(spelling, self.language)
-        if len(spelling) <= LONGEST_WORD:
-            self[spelling] = found
-        return found
-
-
-_classes_of = lru_cache(maxsize=8)(_Classes)
+    return None
 
 
 def classify(spellings: list[str], language: str) -> bytes:
     """Return each spelling's row in ``CLASS_WEIGHTS``."""
-    return bytes(map(_classes_of(language).__getitem__, spellings))
+    listed, weak_endings = _listed(language), _WEAK_ENDINGS.get(language, ())
+    classes = bytearray()
+    for spelling in spellings:
+        word = spelling.lower()
+        kind = NEVER if len(spelling) > LONGEST_WORD else listed.get(word)
+        if kind is None and not (word.isascii() and word.isalpha()):
+            kind = _unusual_class(word, language)
+        if kind is not None:
+            classes.append(kind)
+        elif len(word) < 2:
+            classes.append(NEVER)
+        elif word != spelling:
+            classes.append(CAPITALISED)
+        elif word.endswith(weak_endings) and _has_weak_ending(word, weak_endings):
+            classes.append(WEAK)
+        else:
+            classes.append(WEAK if len(word) == 2 and word.isascii() else PLAIN)
+    return bytes(classes)
+
+
+def _has_weak_ending(word: str, endings: tuple[str, ...]) -> bool:
+    """Short words, and those like "speed", only seem to have one."""
+    if word.endswith("ed"):
+        return len(word) > _SHORTEST_ROOT + 2 and word[-3] != "e"
+    return word[_SHORTEST_ROOT:].endswith(endings)

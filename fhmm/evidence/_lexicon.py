@@ -1,7 +1,6 @@
 """What a model knows of each stem: how common it is and, if trained for that, what it means."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm.evidence._reading import Reading
+from fhmm.evidence._word_table import WordTable, fingerprints
 
 # The probability of a word that the lexicon lacks.
 UNSEEN = 1e-6
@@ -34,12 +34,12 @@ class Lexicon:
         self, language: str, stems: Sequence[str], probabilities: NDArray[np.float32], vectors: NDArray[np.int8]
     ) -> None:
         self.language, self.stems, self.probabilities, self.vectors = language, list(stems), probabilities, vectors
-        self._rows = dict(zip(stems, range(len(stems)), strict=True))
+        self._rows = WordTable(self.stems)
         self._with_unseen = np.append(probabilities, np.float32(UNSEEN))
 
     def rows(self, stems: Sequence[str]) -> NDArray[np.int32]:
         """Return each stem's row, or -1."""
-        return np.fromiter(map(self._rows.get, stems, repeat(-1)), np.int32, len(stems))
+        return self._rows.look_up(fingerprints(list(stems)))
 
     def entries(self, reading: Reading) -> Entries:
         """Look up a reading's stems. In another language, all are unknown."""

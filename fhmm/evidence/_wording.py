@@ -1,7 +1,6 @@
 """Clue: how the sentences on either side of a gap are worded, as learned from labelled text."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from fhmm._kernels import similarity
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._lexicon import MAX_DIMENSIONS
 from fhmm.evidence._reading import Reading
+from fhmm.evidence._word_table import WordTable, fingerprints
 
 # A word's places in a unit that have weights of their own: first, second, third and last.
 N_PLACES = 4
@@ -38,7 +38,7 @@ class Wording(Evidence):
         self.words, self.step, self.openings = list(words), step, openings
         self.anywhere, self.placed = np.ascontiguousarray(anywhere), np.ascontiguousarray(placed)
         self.feature_names = [f"{side} {index}" for side in ("before", "after") for index in range(anywhere.shape[1])]
-        self._rows = dict(zip(words, range(len(words)), strict=True))
+        self._rows = WordTable(self.words)
 
     def rows(self, reading: Reading) -> NDArray[np.int32]:
         """Return the row of each spelling, or -1."""
@@ -47,7 +47,7 @@ class Wording(Evidence):
         return reading._by_spelling(self, self._look_up, folded=True)
 
     def _look_up(self, words: list[str]) -> NDArray[np.int32]:
-        return np.fromiter(map(self._rows.get, words, repeat(-1)), np.int32, len(words))
+        return self._rows.look_up(fingerprints(words))
 
     def placed_rows(self, reading: Reading, rows: NDArray[np.int32]) -> NDArray[np.int32]:
         """Return (4, n_units): the row of the common word in each place of each unit, or -1."""

@@ -13,6 +13,7 @@ from fhmm._text.layout import Cue, Layout, Turn
 from fhmm.evidence import _glossary, _stretches
 from fhmm.evidence._prepare import cut_offsets, read
 from fhmm.evidence._structure import Structure
+from fhmm.evidence._word_table import WordTable
 from tests.clues.readings import readings
 from tests.evidence.helpers import ENGLISH, WORDS, lexicon, reading_in
 
@@ -133,7 +134,7 @@ def test_facts_belong_to_their_owner_even_when_it_takes_a_dead_ones_place():
     reading = reading_in("bread star")
     for order in (1, -1) * 3:
         known = lexicon()
-        known._rows = dict(zip(["bread", "star"][::order], [0, 1], strict=True))
+        known._rows = WordTable(["bread", "star"][::order])
         assert reading._by_stem(known, known.rows).tolist() == [0, 1][::order]
         del known
 
