@@ -245,7 +245,12 @@ class GaP(FactorModel):
         totals = self.total_length_ * self._n_remembered
         if len(totals) != len(self.components_):
             raise ValueError("components_ no longer has the number of topics that was fitted; fit again.")
-        return Parameters(padded(self.components_.T), totals, self.shape_, self.scale_)
+        if self.shape_ is None or self.scale_ is None:
+            return Parameters(padded(self.components_.T), totals, None, None)
+        shape, scale = np.asarray(self.shape_, float), np.asarray(self.scale_, float)
+        if not shape.shape == scale.shape == totals.shape:
+            raise ValueError(f"shape_ and scale_ must each hold one number for each of the {len(totals)} topics.")
+        return Parameters(padded(self.components_.T), totals, shape, scale)
 
     def _keep(self, documents: Documents, fitted: Parameters, n_seen: int, n_remembered: float, **history: Any) -> Self:
         components = topic_major(fitted.topics, len(fitted.totals), documents.dtype)

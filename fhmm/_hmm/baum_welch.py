@@ -95,6 +95,8 @@ def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
     departures = np.zeros((2, N_GAP_KINDS + 1, chain.width))
     scaled = smooth(chain, run, Outputs(counts=counts, departures=departures))
     exits, visits = departures[:, :, -chain.n_topics :]
+    # These were divided by the chance of the exit, so they can overflow where that is zero.
+    exits = np.where(chain.exits * chain.entry_prob > 0, exits, 0)
     return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), unscaled(chain, run, scaled))
 
 

@@ -1,7 +1,7 @@
 """Threads that trade what is left of their tasks, so that a fast core does not end up waiting for a slow one.
 
 A shard's counts must be added in one order, so its steps cannot be shared out. But any thread may take the next one.
-Cores differ by half on a laptop with two kinds, or where a neighbour uses a core's other hardware thread.
+One core can take 1.5 times as long as another: a laptop has two kinds, and a virtual machine has neighbours.
 """
 
 import threading
@@ -48,7 +48,7 @@ class _Runner:
 def worth_trading(fast_left: int, fast_pace: float, slow_left: int, slow_pace: float) -> bool:
     """Whether a trade now saves more than it costs in waiting, and a later one would not end closer to even."""
     now, traded = slow_left * slow_pace, max(slow_left * fast_pace, fast_left * slow_pace)
-    return traded + slow_pace <= now and (fast_left - 1) * slow_pace <= slow_left * fast_pace
+    return fast_pace < slow_pace and traded + slow_pace <= now and (fast_left - 1) * slow_pace <= slow_left * fast_pace
 
 
 class Relay:
@@ -77,7 +77,7 @@ class Relay:
     def _after_step(self, runner: _Runner) -> bool:
         """Answer a caller, or else call a slower runner. Return whether an answer is due.
 
-        No runner calls while it has a caller, so they cannot wait for each other in a circle.
+        No runner calls itself, or calls while it has a caller, so they cannot wait for each other in a circle.
         """
         with self._lock:
             runner.leg.steps.popleft()

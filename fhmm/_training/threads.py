@@ -125,8 +125,7 @@ class _Job:
         check_interrupt()
 
     def close(self) -> None:
-        """Stop the helpers. An idle one still holds this job, which must not keep a table alive."""
-        self.stopped = True
+        """An idle helper still holds this job, which must not keep a table alive."""
         self._function, self._items, self.results, self._errors, self.relay = id, (), [], [], Relay()
 
 
@@ -167,7 +166,8 @@ class Threads:
             job.lead()
             return job.results
         finally:
-            _this_thread.job = job.outer
+            # Before any call, where a second Ctrl-C could be heard: a helper may be waiting for this thread.
+            _this_thread.job, job.stopped = job.outer, True
             job.close()
 
     def _serve(self) -> None:
@@ -181,12 +181,12 @@ class Threads:
 
         Neighbours are added in pairs, then pairs of pairs. The tree depends on the number of items alone, so the
         bits do not depend on the threads; rounding errors grow only with its depth, so float32 keeps counting;
-        and whichever thread finishes the second of a pair adds it, so no thread waits.
+        and whichever thread finishes the second of a pair adds it, so only the last addition keeps the others waiting.
         """
         return sum_in_pairs(self.halves(function, items))
 
     def halves(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """Like ``sum``, but leave out the last addition, which one thread would make while the others wait."""
+        """Like ``sum``, but leave out the last addition."""
         waiting: dict[tuple[int, int], Any] = {}
         lock = threading.Lock()
 

@@ -117,6 +117,17 @@ def test_batches_come_close_to_a_whole_fit(prior):
     assert matched(whole.partial_fit(matrix[:1]).components_, before)[1] < 0.01
 
 
+def test_a_prior_set_by_hand_is_converted_or_refused():
+    model = fhmm.GaP(3, max_iter=2).fit(counts())
+    model.shape_, model.scale_ = np.array([1.0, 2, 3]), np.full(3, 0.5)
+    wanted = model.transform(counts())
+    model.shape_, model.scale_ = np.array([1, 2, 3]), np.full(3, 0.5, np.float32)
+    assert_allclose(model.transform(counts()), wanted)
+    model.scale_ = np.ones(2)
+    with pytest.raises(ValueError, match="each of the 3 topics"):
+        model.transform(counts())
+
+
 def test_transform_is_a_fixed_point_of_the_variational_update():
     model, dense = fhmm.GaP(4).fit(counts()), counts().toarray()
     loads = np.maximum(model.transform(dense) * (1 + 1 / model.scale_) - model.shape_, 0)

@@ -158,6 +158,18 @@ def test_shards_add_up_to_the_whole(weight, monkeypatch):
         assert_allclose(getattr(added, name), getattr(whole, name), rtol=1e-6, atol=1e-5)
 
 
+@pytest.mark.parametrize("rare_exit", [0, 1e-35, 1e-30, 1e-20, 1e-9])
+@pytest.mark.parametrize("run_length", [5, 10, 12, 40])
+def test_a_topic_that_is_hardly_ever_left_is_counted_rightly(rare_exit, run_length):
+    start = ForgetfulHMM.from_parameters(normalised(np.array([[1, 1e-4], [1e-4, 1]])), [0.5, 0.5], [rare_exit, 0.1])
+    corpus = Corpus.from_token_ids([0] * run_length + [1] * run_length, vocabulary_size=2)
+    _, entries, exits, visits = counted_by_oracle(start, corpus)
+    fitted = ForgetfulHMM(init=start, max_iter=1, gap_factors="learned").fit(corpus)
+    assert_allclose(fitted.entry_prob_, normalised(entries), atol=1e-5)
+    seen = visits[0] > 1e-6
+    assert_allclose(fitted.gap_exit_prob_[0, seen], exits[0, seen] / visits[0, seen], atol=1e-5)
+
+
 def test_counts_survive_a_document_that_float32_cannot_hold():
     start = ForgetfulHMM.from_parameters([[0.99, 0.01], [0.01, 0.99]], [0.5, 0.5], [0, 0])
     documents = [[0, 0, 1] * 200, [0] * 40 + [1] * 41, [1, 1, 0] * 200]

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import Counter
 from functools import partial
 from itertools import count
 
@@ -48,23 +49,48 @@ def test_the_rule_brings_both_threads_to_the_end_together(slowness, n_steps):
     assert finishing_time((1, slowness), n_steps) <= shared_evenly + 3 * slowness
 
 
-@given(st.integers(1, 500), st.integers(1, 500))
-def test_equal_threads_never_trade(left, other_left):
-    assert not relay.worth_trading(left, 1, other_left, 1)
+@given(st.integers(1, 500), st.integers(1, 500), st.sampled_from([0, 1e-3, 1]))
+def test_equal_threads_never_trade(left, other_left, pace):
+    """A clock that stands still, as in a user's tests, makes every pace zero."""
+    assert not relay.worth_trading(left, pace, other_left, pace)
 
 
-def test_a_fast_thread_takes_steps_from_a_slow_one():
-    both_started, taken = threading.Barrier(2), []
+def test_a_fast_thread_takes_steps_from_a_slow_one(monkeypatch):
+    clocks, slow_is_timed, called, rule = Counter(), threading.Event(), threading.Event(), relay.worth_trading
+
+    def pace():
+        return 4 if threading.current_thread() is threading.main_thread() else 1
 
     def step():
-        slow = threading.current_thread() is threading.main_thread()
-        time.sleep(0.02 if slow else 0.005)
-        taken.append(slow)
+        if pace() == 1:
+            assert slow_is_timed.wait(30)
+        elif clocks[4]:
+            slow_is_timed.set()
+            assert called.wait(30)
+        clocks[pace()] += pace()
 
+    monkeypatch.setattr(relay, "perf_counter", lambda: clocks[pace()])
+    monkeypatch.setattr(relay, "worth_trading", lambda *state: rule(*state) and not called.set())
     with Threads(2) as threads:
-        threads.map(lambda _: (both_started.wait(), in_order([step] * 30)), range(2))
-    assert len(taken) == 60
-    assert sum(taken) < 30
+        threads.map(in_order, [[step] * 30] * 2)
+    assert clocks[1] + clocks[4] / 4 == 60
+    assert clocks[4] / 4 <= 10
+
+
+def test_a_second_ctrl_c_leaves_no_thread_waiting(eager, monkeypatch):
+    def step():
+        if threading.current_thread() is threading.main_thread() and eager:
+            raise KeyboardInterrupt
+        time.sleep(0.001)
+
+    def again(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("fhmm._training.threads._Job.close", again)
+    n_threads = threading.active_count()
+    with pytest.raises(KeyboardInterrupt), Threads(2) as threads:
+        threads.map(in_order, [[step] * 5000, [step] * 50])
+    assert threading.active_count() <= n_threads
 
 
 @settings(max_examples=30)
