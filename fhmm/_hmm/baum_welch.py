@@ -13,7 +13,7 @@ from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Parameters, over_words, prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
-from fhmm._hmm.smoothing import smooth, unscaled
+from fhmm._hmm.smoothing import log_scale, smooth
 from fhmm._kernels import chain_tables
 from fhmm._training.shards import Shards, cut
 from fhmm._training.tables import statistics_table
@@ -93,11 +93,12 @@ def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
     run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
     counts = statistics_table(chain.table.shape)
     departures = np.zeros((2, N_GAP_KINDS + 1, chain.width))
-    scaled = smooth(chain, run, Outputs(counts=counts, departures=departures))
+    # The smoothing comes last, since it is the part that threads can even out.
+    log_likelihood = log_scale(chain, run) + smooth(chain, run, Outputs(counts=counts, departures=departures))
     exits, visits = departures[:, :, -chain.n_topics :]
     # These were divided by the chance of the exit, so they can overflow where that is zero.
     exits = np.where(chain.exits * chain.entry_prob > 0, exits, 0)
-    return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), unscaled(chain, run, scaled))
+    return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), log_likelihood)
 
 
 def credit_topics(parameters: Parameters, statistics: Statistics, threads: Threads) -> tuple[Floats, Doubles]:

@@ -65,12 +65,12 @@ def log_likelihood(chain: Chain, run: Run) -> float:
         scaled = _Blocks(chain, run).advance(every_block=True)
     else:
         scaled = smooth(chain, run, Outputs())
-    return unscaled(chain, run, scaled)
+    return log_scale(chain, run) + scaled
 
 
-def unscaled(chain: Chain, run: Run, scaled_log_likelihood: float) -> float:
-    """Put back what the rows of the table were divided by."""
-    return scaled_log_likelihood + float(kernels.sum_by_word(chain.log_scales, run.ids))
+def log_scale(chain: Chain, run: Run) -> float:
+    """Return what a log-likelihood lacks because the rows of the table were scaled."""
+    return float(kernels.sum_by_word(chain.log_scales, run.ids))
 
 
 def smooth(chain: Chain, run: Run, outputs: Outputs) -> float:

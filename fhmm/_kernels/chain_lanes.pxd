@@ -41,8 +41,7 @@ cdef inline Py_ssize_t row_of(int32_t word) noexcept nogil:
     return <Py_ssize_t>(word | (word >> 31)) + 1
 
 
-cdef inline void prefetch_row(const float* row, Py_ssize_t width) noexcept nogil:
-    """Ask for a row's first cache lines. The processor fetches the rest of a long row by itself."""
-    cdef Py_ssize_t line
-    for line in range(min(width // 16 + (width // 8 & 1), 16)):
-        prefetch(row + 16 * line)
+cdef inline void prefetch_row(const float* row, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t topic
+    for topic from 0 <= topic < size by 16:
+        prefetch(row + topic)

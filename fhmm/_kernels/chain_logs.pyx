@@ -74,7 +74,8 @@ def best_scores(
             best_overall = max(best_overall, lattice[0, topic])
         best.leaving, best.overall = spread(best_leaving), spread(best_overall)
         for token in range(n_tokens):
-            prefetch_row(&log_table[row_of(ids[min(token + LOOKAHEAD, n_tokens - 1)]), 0], width)
+            # The processor fetches the rest of a long row by itself.
+            prefetch_row(&log_table[row_of(ids[min(token + LOOKAHEAD, n_tokens - 1)]), 0], min(width, <Py_ssize_t>256))
             word = row_of(ids[token])
             while True:
                 following = best_step(

@@ -6,7 +6,7 @@ constant argument takes its tests out of the loops.
 
 from libc.stdint cimport int32_t
 
-from fhmm._kernels.chain_lanes cimport LANES, lanes, load, multiply_add, prefetch, spread, store
+from fhmm._kernels.chain_lanes cimport LANES, lanes, load, multiply_add, prefetch_row, spread, store
 from fhmm._kernels.factor_lanes cimport sums_of
 
 
@@ -46,12 +46,6 @@ cdef inline Line line_of(Entries entries, Py_ssize_t start, Py_ssize_t end) noex
     return Line(end - start, lead, entries.keys + start, entries.values + start)
 
 
-cdef inline void fetch(const float* row, Py_ssize_t size) noexcept nogil:
-    cdef Py_ssize_t topic
-    for topic from 0 <= topic < size by 16:
-        prefetch(row + topic)
-
-
 cdef inline void multiply_panel(
     Product product, Line line, float* table, Py_ssize_t width, float* row, Py_ssize_t n_vectors, bint cold
 ) noexcept nogil:
@@ -63,7 +57,7 @@ cdef inline void multiply_panel(
         own[vector] = spread(0) if product == SET else load(row + vector * LANES)
     for entry in range(line.size):
         if cold:
-            fetch(table + line.keys[entry + line.lead] * width, n_vectors * LANES)
+            prefetch_row(table + line.keys[entry + line.lead] * width, n_vectors * LANES)
         value = spread(line.values[entry])
         other = table + line.keys[entry] * width
         for vector in range(n_vectors):
