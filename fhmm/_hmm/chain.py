@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 # Word, sentence and paragraph gaps are 0, 1 and 2. The chain always forgets at the fourth kind.
 N_GAP_KINDS = DOCUMENT_GAP = 3
+# Of a table, in the average task. The work on them is so light that threads would queue for the interpreter with fewer.
+_LEAST_ENTRIES = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,4 +112,5 @@ def prepare(parameters: Parameters, threads: Threads | None = None) -> Chain:
 
 def over_words(work: Callable[[int, int], Result], topics: NDArray[Any], threads: Threads) -> list[Result]:
     """Return ``work(start, stop)`` for ranges of a table's words. The ranges do not depend on the threads."""
-    return threads.map(lambda words: work(words.start, words.stop), word_ranges(topics))
+    ranges = word_ranges(topics, least=_LEAST_ENTRIES // topics.shape[1])
+    return threads.map(lambda words: work(words.start, words.stop), ranges)

@@ -14,7 +14,7 @@ from fhmm._training.threads import spare_buffers, tapered
 
 _CACHE_LINE = 64
 HUGE_PAGE = 1 << 21
-_ENTRIES_PER_TASK = 1 << 18
+_ENTRIES_PER_TASK = 1 << 17
 
 _watched: dict[object, weakref.ref[Any]] = {}
 

@@ -125,7 +125,7 @@ class _Job:
         check_interrupt()
 
     def close(self) -> None:
-        """An idle helper still holds this job, which must not keep a table alive."""
+        """Drop the work and its results: an idle helper still holds this job, which must not keep a table alive."""
         self._function, self._items, self.results, self._errors, self.relay = id, (), [], [], Relay()
 
 
