@@ -52,10 +52,13 @@ class Statistics:
 
     def __iadd__(self, other: "Statistics") -> Self:
         self.counts += other.counts
+        self.add_all_but_counts(other)
+        return self
+
+    def add_all_but_counts(self, other: "Statistics") -> None:
         self.exits += other.exits
         self.visits += other.visits
         self.log_likelihood += other.log_likelihood
-        return self
 
 
 def training_shards(corpus: Corpus) -> list[Corpus]:
@@ -81,11 +84,11 @@ def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Corpus]
 def count_all(parameters: Parameters, shards: Shards[Corpus]) -> Statistics:
     """The E-step."""
     total, *rest = shards.halves(partial(expected_counts, prepare(parameters, shards.threads)))
-    if not rest:
-        return total
-    [other] = rest
-    exits, visits = total.exits + other.exits, total.visits + other.visits
-    return Statistics(total.counts, exits, visits, total.log_likelihood + other.log_likelihood, other.counts)
+    if rest:
+        [other] = rest
+        total.more_counts = other.counts
+        total.add_all_but_counts(other)
+    return total
 
 
 def expected_counts(chain: Chain, shard: Corpus) -> Statistics:

@@ -109,7 +109,6 @@ class _Blocks:
             self.cuts = run.cuts(usual, max(piece, LATTICE_ENTRIES // width), piece)
             longest = int((self.cuts[1:] - self.cuts[:-1]).max())
         n_blocks = len(self.cuts) - 1
-        self._splits_documents = n_blocks > 1 and run.kinds[self.cuts].min() < DOCUMENT_GAP
         rows = aligned((n_blocks + 1 + kernels.SCRATCH_ROWS + 2 * longest, width), np.float32)
         checkpoints, scratch, lattices = rows[: n_blocks + 1], rows[n_blocks + 1 : -2 * longest], rows[-2 * longest :]
         checkpoints.fill(kernels.ROW_SIZE)
@@ -137,8 +136,7 @@ class _Blocks:
 
     def smooth(self, outputs: Outputs) -> float:
         """Return the scaled log-likelihood, or NaN if float32 cannot hold the chain."""
-        if self._splits_documents:
-            self.advance(every_block=False)
+        self.advance(every_block=False)
         calls = self._calls(ENTRIES_PER_CALL if outputs.counts is None else ENTRIES_PER_COUNT)
         total = _add_up(partial(self._sweep.smooth, **vars(outputs)), calls[::-1])
         return total if math.isfinite(total) else math.nan

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable, fingerprints
+from fhmm.evidence._word_table import WordTable
 
 # The probability of a word that the lexicon lacks.
 UNSEEN = 1e-6
@@ -39,7 +39,7 @@ class Lexicon:
 
     def rows(self, stems: Sequence[str]) -> NDArray[np.int32]:
         """Return each stem's row, or -1."""
-        return self._rows.look_up(fingerprints(list(stems)))
+        return self._rows.find(list(stems))
 
     def entries(self, reading: Reading) -> Entries:
         """Look up a reading's stems. In another language, all are unknown."""

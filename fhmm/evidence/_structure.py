@@ -21,8 +21,7 @@ _MARK_KINDS = _mark_kinds()
 
 
 def _shapes(spellings: list[str]) -> NDArray[np.uint8]:
-    titles, numbers = (np.frombuffer(bytes(map(test, spellings)), np.uint8) for test in (str.istitle, str.isdigit))
-    return titles + 2 * numbers
+    return np.array([word.istitle() + 2 * word.isdigit() for word in spellings], np.uint8)
 
 
 class Structure(Evidence):

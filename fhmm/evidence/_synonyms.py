@@ -12,7 +12,7 @@ from fhmm._kernels import windows
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._links import crossings, silence, unlinked, window_names
 from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable, fingerprints
+from fhmm.evidence._word_table import WordTable
 from fhmm.evidence._wordnet import read_index
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Synonyms(Evidence):
         if reading.language != "en":
             return silence(reading, len(self.feature_names))
         links = unlinked(len(reading.terms))
-        rows = reading._by_stem(self, lambda stems: self._rows.look_up(fingerprints(stems)))
+        rows = reading._by_stem(self, self._rows.find)
         windows.link_synonyms(reading.terms, rows, self._starts, self._senses, unlinked((self._n_senses, 2)), links)
         return crossings(reading, links)
 

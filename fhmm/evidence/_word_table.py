@@ -55,3 +55,7 @@ class WordTable:
         values = np.empty(len(keys), dtype=np.int32)
         phrases.look_up(self._slots, keys, values)
         return values
+
+    def find(self, words: list[str]) -> NDArray[np.int32]:
+        """Return the number for each word, or -1."""
+        return self.look_up(fingerprints(words))

@@ -11,7 +11,7 @@ from fhmm._kernels import similarity
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._lexicon import MAX_DIMENSIONS
 from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable, fingerprints
+from fhmm.evidence._word_table import WordTable
 
 # A word's places in a unit that have weights of their own: first, second, third and last.
 N_PLACES = 4
@@ -44,10 +44,7 @@ class Wording(Evidence):
         """Return the row of each spelling, or -1."""
         if reading.language != "en":
             return np.full(len(reading.folded), -1, np.int32)
-        return reading._by_spelling(self, self._look_up, folded=True)
-
-    def _look_up(self, words: list[str]) -> NDArray[np.int32]:
-        return self._rows.look_up(fingerprints(words))
+        return reading._by_spelling(self, self._rows.find, folded=True)
 
     def placed_rows(self, reading: Reading, rows: NDArray[np.int32]) -> NDArray[np.int32]:
         """Return (4, n_units): the row of the common word in each place of each unit, or -1."""

@@ -14,6 +14,7 @@ from fhmm._hmm import baum_welch, inference, log_space, smoothing
 from fhmm._progress import listening
 from fhmm._training import threads
 from fhmm._training.limits import MAX_TABLE_ENTRIES, MAX_TOPICS
+from fhmm._training.tables import padded_width
 from fhmm._training.threads import check_interrupt
 from tests.hmm.oracles import random_corpus, random_model
 
@@ -118,5 +119,5 @@ def test_a_forked_process_can_fit_again(corpus):
 
 
 def test_the_largest_table_fits_the_kernels_32_bit_offsets():
-    sizes = [(1 + MAX_TABLE_ENTRIES // n_topics) * (-(-n_topics // 8) * 8) for n_topics in range(1, MAX_TOPICS + 1)]
+    sizes = [(1 + MAX_TABLE_ENTRIES // n_topics) * padded_width(n_topics) for n_topics in range(1, MAX_TOPICS + 1)]
     assert max(sizes) < 2**32

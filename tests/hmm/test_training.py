@@ -146,16 +146,18 @@ def test_a_seed_gives_the_same_bits_on_any_number_of_threads(monkeypatch):
     )
 
 
+@pytest.mark.parametrize("factors", [(1, 2, 4), "learned"])
 @pytest.mark.parametrize("weight", [0, 0.7])
-def test_shards_add_up_to_the_whole(weight, monkeypatch):
+def test_shards_add_up_to_the_whole(weight, factors, monkeypatch):
     corpus = random_corpus(random_model(4, 30), [97] * 120)
-    options = {"init": "random", "max_iter": 2, "background_weight": weight, "gap_factors": "learned"}
+    options = {"init": "random", "max_iter": 2, "background_weight": weight, "gap_factors": factors}
     whole = ForgetfulHMM(4, **options).fit(corpus)
     monkeypatch.setattr(baum_welch, "_SMALLEST_SHARD", 1)
     assert len(baum_welch.training_shards(corpus)) > 4
     added = ForgetfulHMM(4, **options).fit(corpus)
-    for name in ("emission_", "entry_prob_", "gap_exit_prob_", "log_likelihoods_"):
-        assert_allclose(getattr(added, name), getattr(whole, name), rtol=1e-6, atol=1e-5)
+    for name in ("emission_", "entry_prob_", "gap_exit_prob_"):
+        assert_allclose(getattr(added, name), getattr(whole, name), atol=1e-5)
+    assert_allclose(added.log_likelihoods_, whole.log_likelihoods_, rtol=1e-6)
 
 
 @pytest.mark.parametrize("rare_exit", [0, 1e-35, 1e-30, 1e-20, 1e-9])
