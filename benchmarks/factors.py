@@ -8,11 +8,11 @@ import numpy as np
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.factors import held_out_split
+from fhmm._engine.tables import padded, zero_rows
+from fhmm._engine.threads import Threads
 from fhmm._factor import completion, gap_steps, nmf_steps
 from fhmm._factor.documents import documents_of
 from fhmm._kernels import word_sums
-from fhmm._training.tables import padded, zero_rows
-from fhmm._training.threads import Threads
 
 MODELS = {"GaP": fhmm.GaP, "NMF": fhmm.NMF}
 N_ITERATIONS = 5

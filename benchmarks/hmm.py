@@ -4,11 +4,11 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
+from fhmm._engine.threads import Threads
 from fhmm._hmm import baum_welch, log_space, smoothing
 from fhmm._hmm.chain import prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
-from fhmm._training.threads import Threads
 
 # Tokens x topics at scale 1, so that the posteriors of ten times the data take at most 2 GB.
 MOST_ENTRIES = 50_000_000

@@ -11,12 +11,12 @@ from fhmm._archive import PathLike
 from fhmm._arrays import Floats
 from fhmm._checks import real_number, whole_number
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.checkpoint import Checkpoint
+from fhmm._engine.limits import check_table_size
+from fhmm._engine.threads import Threads
 from fhmm._estimator import Estimator
 from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents, documents_of
-from fhmm._training.checkpoint import Checkpoint
-from fhmm._training.limits import check_table_size
-from fhmm._training.threads import Threads
 
 _COPIED_AT_ONCE = 1 << 16
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles, Floats
-from fhmm._training.threads import check_interrupt, tapered
+from fhmm._engine.threads import check_interrupt, tapered
 
 # Multiply-adds in the average call of a kernel, at most: a few hundredths of a second, after which Ctrl-C is heard.
 WORK_PER_CALL = 1 << 28

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from fhmm._arrays import Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.shards import cut
 from fhmm._factor.counts import Counts
 from fhmm._factor.matrix import checked_matrix
 from fhmm._kernels import tally
-from fhmm._training.shards import cut
 
 # Each shard fills a words x topics table of its own, which costs little only if the shard has many entries a word.
 _ENTRIES_PER_WORD = 20

@@ -11,6 +11,11 @@ from fhmm._archive import PathLike, State, stored_array
 from fhmm._arrays import Doubles, Floats, distributions
 from fhmm._checks import real_number
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.em import run_em
+from fhmm._engine.seeds import generator
+from fhmm._engine.shards import open_shards
+from fhmm._engine.tables import padded, zero_rows
+from fhmm._engine.threads import Threads
 from fhmm._factor import completion, gap_steps
 from fhmm._factor.base import FactorModel, topic_major
 from fhmm._factor.counts import Counts
@@ -18,11 +23,6 @@ from fhmm._factor.documents import Documents
 from fhmm._factor.gap_steps import Parameters
 from fhmm._factor.start import seeded_topics
 from fhmm._factor.two_way import training_shards
-from fhmm._training.em import run_em
-from fhmm._training.seeds import generator
-from fhmm._training.shards import open_shards
-from fhmm._training.tables import padded, zero_rows
-from fhmm._training.threads import Threads
 
 _FLAT_SHARE = 0.5
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
+from fhmm._engine.shards import Shards
+from fhmm._engine.tables import zero_rows
+from fhmm._engine.threads import Threads
 from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass, Statistics
 from fhmm._kernels import gap as kernel
-from fhmm._training.shards import Shards
-from fhmm._training.tables import zero_rows
-from fhmm._training.threads import Threads
 
 # A probability of zero would stay zero for good, and would make a held-out word impossible.
 TOPIC_FLOOR = 1e-18

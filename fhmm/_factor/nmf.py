@@ -9,6 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from fhmm._archive import PathLike
 from fhmm._arrays import Doubles, Floats
 from fhmm._checks import one_of
+from fhmm._engine.em import run_em
+from fhmm._engine.seeds import generator
+from fhmm._engine.tables import padded, zero_rows
+from fhmm._engine.threads import Threads
 from fhmm._factor import nmf_steps
 from fhmm._factor.base import FactorModel, topic_major
 from fhmm._factor.documents import Documents, Parts
@@ -17,10 +21,6 @@ from fhmm._factor.start import seeded_topics
 from fhmm._factor.two_way import training_shards
 from fhmm._factor.weighting import WEIGHTINGS, Weighting, learn_weighting
 from fhmm._kernels import nmf as kernel
-from fhmm._training.em import run_em
-from fhmm._training.seeds import generator
-from fhmm._training.tables import padded, zero_rows
-from fhmm._training.threads import Threads
 
 _FLAT_SHARE = 0.1
 # Of the words, in the distributions that a topic model takes from the factors.

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
+from fhmm._engine.shards import Shards
+from fhmm._engine.tables import padded_width, word_ranges, zero_rows
+from fhmm._engine.threads import Threads
 from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass
 from fhmm._kernels import nmf as kernel
-from fhmm._training.shards import Shards
-from fhmm._training.tables import padded_width, word_ranges, zero_rows
-from fhmm._training.threads import Threads
 
 INFERENCE_SWEEPS = 200
 INFERENCE_TOL = 1e-4

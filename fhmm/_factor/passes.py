@@ -8,10 +8,10 @@ from typing import ClassVar, Self, TypeVar
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
+from fhmm._engine.tables import aligned, statistics_table, word_ranges
+from fhmm._engine.threads import Threads, sum_in_pairs
 from fhmm._factor.counts import Block, Cost, Counts
 from fhmm._kernels import word_sums
-from fhmm._training.tables import aligned, statistics_table, word_ranges
-from fhmm._training.threads import Threads, sum_in_pairs
 
 Plan = TypeVar("Plan")
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from fhmm._arrays import Floats
+from fhmm._engine.tables import zero_rows
 from fhmm._factor.documents import Documents
-from fhmm._training.tables import zero_rows
 
 _NOISE_ROWS = 251
 

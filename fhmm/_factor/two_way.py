@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles, Floats
+from fhmm._engine.shards import LocalShards, Shards, open_shards
+from fhmm._engine.tables import aligned, spare_table
+from fhmm._engine.threads import Threads, sum_in_pairs
 from fhmm._factor.counts import Cost, Counts, call_edges
 from fhmm._factor.documents import Documents, Parts
 from fhmm._factor.passes import Pass, Plan, Statistics
 from fhmm._kernels import word_sums
-from fhmm._training.shards import LocalShards, Shards, open_shards
-from fhmm._training.tables import aligned, spare_table
-from fhmm._training.threads import Threads, sum_in_pairs
 
 # Past these, the copy takes much memory, or a word's documents lie too far apart for the cache.
 _MOST_ENTRIES = 1 << 22

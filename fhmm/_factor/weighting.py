@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from fhmm._arrays import Doubles
+from fhmm._engine.threads import Threads
 from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents, Parts
-from fhmm._training.threads import Threads
 
 WEIGHTINGS = ("tfidf", "ncut", "tfidf-ncut")
 

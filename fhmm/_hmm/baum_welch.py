@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from fhmm._arrays import Doubles, Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.shards import Shards, cut
+from fhmm._engine.tables import statistics_table
+from fhmm._engine.threads import Threads
 from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Parameters, over_words, prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
 from fhmm._hmm.smoothing import log_scale, smooth
 from fhmm._kernels import chain_tables
-from fhmm._training.shards import Shards, cut
-from fhmm._training.tables import statistics_table
-from fhmm._training.threads import Threads
 
 LEARNABLE = ("emission", "entry", "exit")
 # EM can never raise a probability from zero, and new text may need it. These are too small to change a likelihood.

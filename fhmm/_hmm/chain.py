@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fhmm._arrays import Doubles, Floats
+from fhmm._engine.tables import aligned, padded_width, word_ranges
+from fhmm._engine.threads import Threads
 from fhmm._kernels import chain_tables
-from fhmm._training.tables import aligned, padded_width, word_ranges
-from fhmm._training.threads import Threads
 
 Result = TypeVar("Result")
 

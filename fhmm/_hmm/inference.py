@@ -10,6 +10,9 @@ from fhmm._arrays import Doubles, Floats, probabilities
 from fhmm._checks import whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.seeds import generator
+from fhmm._engine.shards import cut
+from fhmm._engine.threads import Threads
 from fhmm._errors import LimitError
 from fhmm._estimator import Estimator
 from fhmm._hmm.chain import Chain, Parameters, Result, prepare
@@ -19,9 +22,6 @@ from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.sampling import MAX_SAMPLED_WORDS, draw
 from fhmm._hmm.smoothing import log_likelihood, smooth, summarise
-from fhmm._training.seeds import generator
-from fhmm._training.shards import cut
-from fhmm._training.threads import Threads
 
 # Tokens x topics in one thread's task: some milliseconds.
 _ENTRIES_PER_SHARD = 1 << 23

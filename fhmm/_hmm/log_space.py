@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles
+from fhmm._engine.tables import aligned
+from fhmm._engine.threads import check_interrupt
 from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain_logs as kernels
-from fhmm._training.tables import aligned
-from fhmm._training.threads import check_interrupt
 
 BLOCK_ENTRIES = 1 << 18
 MIN_BLOCK_TOKENS = 256

@@ -13,6 +13,11 @@ from fhmm._arrays import Floats
 from fhmm._checks import one_of, real_number, whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.checkpoint import Checkpoint
+from fhmm._engine.em import run_em
+from fhmm._engine.limits import check_table_size
+from fhmm._engine.seeds import generator
+from fhmm._engine.shards import open_shards
 from fhmm._hmm import start
 from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step, training_shards
 from fhmm._hmm.chain import Parameters
@@ -21,11 +26,6 @@ from fhmm._hmm.online import Memory, memory_of, online_step
 from fhmm._hmm.settings import Settings, checked_settings
 from fhmm._hmm.stored import given_parameters, parameters_state, stored_parameters
 from fhmm._parallel import thread_count
-from fhmm._training.checkpoint import Checkpoint
-from fhmm._training.em import run_em
-from fhmm._training.limits import check_table_size
-from fhmm._training.seeds import generator
-from fhmm._training.shards import open_shards
 
 
 class ForgetfulHMM(Inference):

@@ -6,9 +6,9 @@ import numpy as np
 
 from fhmm._arrays import Doubles
 from fhmm._corpus.corpus import Corpus
+from fhmm._engine.shards import Shards
 from fhmm._hmm.baum_welch import Rules, count_all, credit_topics, with_moves, with_topics
 from fhmm._hmm.chain import Parameters
-from fhmm._training.shards import Shards
 
 # After n batches, the next has a weight of about n ** -_FADING. Between 0.5 and 1, the steps converge.
 _FADING = 0.6

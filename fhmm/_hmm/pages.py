@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fhmm._arrays import Floats
-from fhmm._training.tables import HUGE_PAGE, aligned, when_dropped
+from fhmm._engine.tables import HUGE_PAGE, aligned, when_dropped
 
 # The allocator itself reuses smaller blocks, and larger ones are too much to leave lying about.
 _LEAST_BYTES, _MOST_BYTES = 4 * HUGE_PAGE, 1 << 30

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._arrays import Floats
+from fhmm._engine.tables import aligned
+from fhmm._engine.threads import in_order
 from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.log_space import smooth_exactly
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run
 from fhmm._kernels import chain as kernels
-from fhmm._training.tables import aligned
-from fhmm._training.threads import in_order
 
 # Short documents are packed into blocks of this many tokens x topics, whose lattices stay in the cache.
 BLOCK_ENTRIES = 1 << 14

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from fhmm._archive import State, stored_array
 from fhmm._arrays import distributions, probabilities
+from fhmm._engine.limits import check_table_size
 from fhmm._hmm.baum_welch import scaled_exits
 from fhmm._hmm.chain import N_GAP_KINDS, Parameters
 from fhmm._hmm.settings import Settings, checked_settings
-from fhmm._training.limits import check_table_size
 
 
 def given_parameters(

@@ -12,10 +12,10 @@ from fhmm._archive import State, stored_array
 from fhmm._arrays import Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._engine.seeds import generator
 from fhmm._factor.gap import GaP
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._text.analyzer import Analyzer
-from fhmm._training.seeds import generator
 
 Model = GaP | ForgetfulHMM
 

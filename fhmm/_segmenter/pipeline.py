@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._document import Document
+from fhmm._engine.cluster_map import map_on_cluster
 from fhmm._segmentation import Segment, Segmentation
 from fhmm._segmenter import speech
 from fhmm._segmenter.awkward import awkward_gaps
@@ -18,7 +19,6 @@ from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
 from fhmm._text.dialogue import find_dialogue
 from fhmm._text.scan import PLAIN
-from fhmm._training.cluster_map import map_on_cluster
 from fhmm.evidence._prepare import cut_offsets
 from fhmm.evidence._reading import Reading
 from fhmm.evidence._topics import Exits

@@ -10,6 +10,7 @@ from fhmm._checks import one_of, whole_number
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document, as_document, check_many
+from fhmm._engine.limits import check_table_size
 from fhmm._errors import NotFittedError
 from fhmm._estimator import Estimator
 from fhmm._hmm.model import ForgetfulHMM
@@ -22,7 +23,6 @@ from fhmm._segmenter.labels import Boundaries, as_documents
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Given, Options
 from fhmm._segmenter.word_statistics import own_lexicon
-from fhmm._training.limits import check_table_size
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency

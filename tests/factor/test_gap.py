@@ -7,10 +7,10 @@ from scipy.special import digamma, gammaln
 from scipy.stats import gamma
 
 import fhmm
+from fhmm._engine.tables import padded
+from fhmm._engine.threads import Threads
 from fhmm._factor import completion, gap_steps
 from fhmm._factor.documents import documents_of
-from fhmm._training.tables import padded
-from fhmm._training.threads import Threads
 from tests.factor.samples import counts, gamma_poisson
 
 pytestmark = pytest.mark.kernels

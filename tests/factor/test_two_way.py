@@ -10,12 +10,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import fhmm
+from fhmm._engine.shards import LocalShards
+from fhmm._engine.tables import padded
+from fhmm._engine.threads import Threads
 from fhmm._factor import counts as counts_module
 from fhmm._factor import documents, nmf_steps, two_way
 from fhmm._factor.counts import Cost, call_edges
-from fhmm._training.shards import LocalShards
-from fhmm._training.tables import padded
-from fhmm._training.threads import Threads
 from tests.factor.samples import counts
 
 pytestmark = pytest.mark.kernels

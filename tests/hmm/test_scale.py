@@ -10,12 +10,12 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm import Corpus, ForgetfulHMM
+from fhmm._engine import threads
+from fhmm._engine.limits import MAX_TABLE_ENTRIES, MAX_TOPICS
+from fhmm._engine.tables import padded_width
+from fhmm._engine.threads import check_interrupt
 from fhmm._hmm import baum_welch, inference, log_space, smoothing
 from fhmm._progress import listening
-from fhmm._training import threads
-from fhmm._training.limits import MAX_TABLE_ENTRIES, MAX_TOPICS
-from fhmm._training.tables import padded_width
-from fhmm._training.threads import check_interrupt
 from tests.hmm.oracles import random_corpus, random_model
 
 

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import fhmm
+from fhmm._engine.shards import cut
+from fhmm._engine.tables import statistics_table
+from fhmm._engine.threads import Threads, check_interrupt, sum_in_pairs, tapered
 from fhmm._factor import documents
 from fhmm._hmm.pages import empty_posteriors
-from fhmm._training.shards import cut
-from fhmm._training.tables import statistics_table
-from fhmm._training.threads import Threads, check_interrupt, sum_in_pairs, tapered
 from tests.factor.samples import MODELS, corpus, fitted_topics
 
 

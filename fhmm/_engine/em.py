@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from fhmm._engine.checkpoint import Checkpoint
+from fhmm._engine.shards import Shards
 from fhmm._progress import report
-from fhmm._training.checkpoint import Checkpoint
-from fhmm._training.shards import Shards
 
 Parameters = TypeVar("Parameters")
 

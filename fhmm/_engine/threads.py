@@ -7,8 +7,8 @@ from itertools import pairwise, starmap
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
+from fhmm._engine.relay import Relay, Step
 from fhmm._parallel import thread_count
-from fhmm._training.relay import Relay, Step
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

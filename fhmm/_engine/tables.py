@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from fhmm._training.threads import spare_buffers, tapered
+from fhmm._engine.threads import spare_buffers, tapered
 
 _CACHE_LINE = 64
 HUGE_PAGE = 1 << 21

@@ -16,8 +16,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._training.cluster_map import Parcel, check_client, worker_threads
-from fhmm._training.threads import Threads
+from fhmm._engine.cluster_map import Parcel, check_client, worker_threads
+from fhmm._engine.threads import Threads
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")

@@ -15,9 +15,9 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm import _progress
-from fhmm._training import cluster
-from fhmm._training.cluster_map import map_on_cluster
-from fhmm._training.shards import open_shards
+from fhmm._engine import cluster
+from fhmm._engine.cluster_map import map_on_cluster
+from fhmm._engine.shards import open_shards
 from tests.factor.samples import corpus, fitted_topics
 
 dask = pytest.importorskip("dask")

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from fhmm import ForgetfulHMM
+from fhmm._engine import relay
+from fhmm._engine.threads import Threads, check_interrupt, in_order
 from fhmm._hmm import baum_welch, smoothing
-from fhmm._training import relay
-from fhmm._training.threads import Threads, check_interrupt, in_order
 from tests.hmm.oracles import random_model
 
 
@@ -86,7 +86,7 @@ def test_a_second_ctrl_c_leaves_no_thread_waiting(eager, monkeypatch):
     def again(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("fhmm._training.threads._Job.close", again)
+    monkeypatch.setattr("fhmm._engine.threads._Job.close", again)
     n_threads = threading.active_count()
     with pytest.raises(KeyboardInterrupt), Threads(2) as threads:
         threads.map(in_order, [[step] * 5000, [step] * 50])

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import fhmm
 from fhmm import _archive, _progress
-from fhmm._training import em
+from fhmm._engine import em
 from tests.factor.samples import MODELS, corpus, counts, fitted_topics
 
 

@@ -8,8 +8,8 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._training.cluster import ClusterShards
-from fhmm._training.threads import Threads, sum_in_pairs
+from fhmm._engine.cluster import ClusterShards
+from fhmm._engine.threads import Threads, sum_in_pairs
 
 Shard = TypeVar("Shard")
 Shard_co = TypeVar("Shard_co", covariant=True)
