@@ -4,8 +4,8 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
+from fhmm._decoding.decoder import decode
 from fhmm._segmenter.clues import PLAIN, shared_clues
-from fhmm._segmenter.decoder import decode
 from fhmm._segmenter.maxent import gather
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
-from fhmm._segmenter.keywords import keywords
+from fhmm._labelling.keywords import keywords
+from fhmm._reading.prepare import read
 from fhmm._text.analyzer import Analyzer
-from fhmm.evidence._prepare import read
 
 N_WORDS = [2_000] if data.SMALL else [2_000, 100_000]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._tagger import STATION, TAGS
+from fhmm._reading.reading import Reading
+from fhmm._word_models.tagger import STATION, TAGS
 from training.entity_data import Labelled
 
 

@@ -18,9 +18,10 @@ from fhmm._evaluate.baselines import baseline_cuts
 from fhmm._evaluate.runs import method_cuts
 from fhmm._evaluate.scores import Summary, summarise
 from fhmm._evaluate.tables import table, with_interval
-from fhmm._segmenter import labels, maxent
+from fhmm._segmenter import maxent
+from fhmm._word_models.tagger import Tagger
 from fhmm.datasets import Gold, read_gold
-from fhmm.evidence._tagger import Tagger, UsesTagger
+from fhmm.evidence._base import UsesTagger
 from training.entity_data import held_out_passages, label
 
 FEATURES = ("word-frequency", "cues", "bigrams", "entities", "synonyms", "first-uses", "pronouns")
@@ -55,7 +56,7 @@ def features_table(segmenter: fhmm.Segmenter, train: Sequence[Gold], test: Seque
     examples = [
         example
         for reading, gold in zip(readings, train, strict=True)
-        for example in labels.examples(reading, list(gold.boundaries))
+        for example in gold.examples(reading, list(gold.boundaries))
     ]
 
     def f1_with(names: set[str]) -> float:

@@ -22,10 +22,10 @@ if _TYPE_CHECKING:
     from fhmm._search.passages import Hit as Hit
     from fhmm._segmentation import Segment as Segment
     from fhmm._segmentation import Segmentation as Segmentation
+    from fhmm._segmenter.api import load as load
+    from fhmm._segmenter.api import segment as segment
+    from fhmm._segmenter.api import segment_many as segment_many
     from fhmm._segmenter.segmenter import Segmenter as Segmenter
-    from fhmm._segmenter.shortcuts import load as load
-    from fhmm._segmenter.shortcuts import segment as segment
-    from fhmm._segmenter.shortcuts import segment_many as segment_many
 
 # Each public name and its module, imported on first use so that `import fhmm` stays cheap.
 _HOMES = {
@@ -41,9 +41,9 @@ _HOMES = {
     "read": "fhmm._formats.read",
     "read_corpus": "fhmm._formats.read",
     "Segmenter": "fhmm._segmenter.segmenter",
-    "load": "fhmm._segmenter.shortcuts",
-    "segment": "fhmm._segmenter.shortcuts",
-    "segment_many": "fhmm._segmenter.shortcuts",
+    "load": "fhmm._segmenter.api",
+    "segment": "fhmm._segmenter.api",
+    "segment_many": "fhmm._segmenter.api",
     "Hit": "fhmm._search.passages",
     "PassageIndex": "fhmm._search.index",
     "Segment": "fhmm._segmentation",

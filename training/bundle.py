@@ -10,27 +10,27 @@ from scipy import sparse
 
 import fhmm
 from fhmm._maxent.context import with_relative
-from fhmm._segmenter import labels, word_statistics
+from fhmm._reading.prepare import read
+from fhmm._reading.reading import Example
+from fhmm._segmenter import gold, word_statistics
 from fhmm._segmenter.clues import shared_clues
 from fhmm._segmenter.maxent import MaxEnt, gather
 from fhmm._segmenter.model import Model, as_foreign
 from fhmm._text.analyzer import Analyzer
+from fhmm._word_models.tagger import Tagger
 from fhmm.evidence import Cues, Evidence, Reading
-from fhmm.evidence._base import Example
 from fhmm.evidence._bigrams import Bigrams
 from fhmm.evidence._entities import Entities
 from fhmm.evidence._first_uses import FirstUses
-from fhmm.evidence._prepare import read
 from fhmm.evidence._pronouns import Pronouns
 from fhmm.evidence._structure import Structure
 from fhmm.evidence._style import Style
 from fhmm.evidence._synonyms import Synonyms
-from fhmm.evidence._tagger import Tagger
 from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
 from fhmm.evidence._word_frequency import DEFAULT_WINDOW
 from fhmm.evidence._wording import N_PLACES, Wording
 from training import network, words
-from training.disguises import disguise
+from training.augmentation import disguise
 from training.shapes import Shapes
 from training.sources import JAPANESE
 
@@ -133,7 +133,7 @@ def examples(
                 reading = as_foreign(read(document, strangers[rng.integers(len(strangers))]))
             else:
                 reading = model.for_clues(model.read(document))
-            yield from ((example, weight) for example in labels.examples(reading, boundaries))
+            yield from ((example, weight) for example in gold.examples(reading, boundaries))
 
 
 def fixed_clues(model: Model, tagger: Tagger, wordnet: Path) -> list[Evidence]:

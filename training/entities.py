@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from fhmm._maxent.logistic import fit_multinomial
-from fhmm.evidence._tagger import N_BUCKETS, N_LEARNED, N_SHAPES, N_SLOTS, UNLISTED, WEIGHT_STEP, Tagger
-from fhmm.evidence._word_table import WordTable, spellings_of
+from fhmm._reading.word_table import WordTable, spellings_of
+from fhmm._word_models.tagger import N_BUCKETS, N_LEARNED, N_SHAPES, N_SLOTS, UNLISTED, WEIGHT_STEP, Tagger
 from training.entity_data import Labelled, label, training_passages
 from training.entity_lexicon import N_CLASSES, N_KINDS, N_RATES, N_SPECIAL, word_classes
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._document import Document
+from fhmm._reading.prepare import read
+from fhmm._reading.reading import Reading
 from fhmm._text.analyzer import Analyzer
-from fhmm.evidence._prepare import read
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._tagger import TAGS
+from fhmm._word_models.tagger import TAGS
 
 Sentence = list[tuple[str, str]]  # tokens, each with a label such as "B-PER"
 Passage = list[Sentence]

@@ -7,7 +7,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from fhmm.evidence._tagger import NETWORK, NETWORKS
+from fhmm._word_models.tagger import NETWORK, NETWORKS
 
 HONORIFIC, DESIGNATOR, N_SPECIAL = 2, 3, 4
 # Any other class pairs how often the word is capitalised inside a sentence with what WordNet says it can name.

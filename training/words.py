@@ -10,7 +10,7 @@ from scipy import sparse
 import fhmm
 from fhmm._text.analyzer import fold
 from fhmm._text.scan import scan
-from fhmm.evidence._lexicon import Lexicon
+from fhmm._word_models.lexicon import Lexicon
 from training.sources import ARTICLES, JAPANESE, Unit, load, n_words
 
 N_TERMS = 32_000

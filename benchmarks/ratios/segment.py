@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, in_turns
-from fhmm.evidence import _glossary
+from fhmm._reading import word_cache
 
 if TYPE_CHECKING:
     from evaluation.peers.base import Peer
@@ -35,7 +35,7 @@ def _against(peer: "Peer", must: float) -> Row:
             fhmm.segment(text)
 
     def on_new_words() -> None:
-        _glossary._holder.cache_clear()
+        word_cache._holder.cache_clear()
         ours()
 
     def theirs() -> None:

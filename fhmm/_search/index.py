@@ -93,7 +93,7 @@ class PassageIndex:
         def cut(item: str | Document | Segmentation) -> tuple[str | None, list[Piece]]:
             given = item if isinstance(item, Document | Segmentation) else Document(item)
             if isinstance(given, Document) and not whole:
-                from fhmm._segmenter.shortcuts import segment
+                from fhmm._segmenter.api import segment
 
                 given = segment(given, language=self.language, granularity=GRANULARITY)
             return None if given.source is None else str(given.source), pieces_of(given, whole=whole)

@@ -60,7 +60,7 @@ def pieces_of(item: Segmentation | Document, *, whole: bool = False) -> list[Pie
     if not item.text:
         return []
     if isinstance(item, Document):
-        from fhmm._segmenter.speech import describe
+        from fhmm._labelling.speech import describe
 
         spoken = describe(item, [(0, len(item.text))])[0]
         return [Piece(0, item.text, spoken.get("start_time"), spoken.get("end_time"))]

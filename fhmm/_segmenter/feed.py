@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._checks import whole_number
+from fhmm._decoding.decoder import decode
 from fhmm._document import Document
 from fhmm._errors import LimitError
+from fhmm._labelling.keywords import keywords
+from fhmm._reading.reading import Reading
 from fhmm._segmentation import Segment
-from fhmm._segmenter.decoder import decode
-from fhmm._segmenter.keywords import keywords
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
-from fhmm.evidence._reading import Reading
 
 DELAY, MAX_SIZE = 4000, 100_000
 LEAST_DELAY, MOST_HELD = 100, 10_000_000

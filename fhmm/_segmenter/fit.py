@@ -7,16 +7,15 @@ from typing import Any
 from fhmm._archive import PathLike
 from fhmm._document import Document
 from fhmm._hmm.model import ForgetfulHMM
-from fhmm._segmenter import labels, maxent, storage, word_statistics
+from fhmm._segmenter import gold, maxent, storage, word_statistics
 from fhmm._segmenter.clues import shared_clues
 from fhmm._segmenter.maxent import NETWORK, MaxEnt
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.passages import corpus_of, passages
 from fhmm._text.analyzer import Analyzer
-from fhmm.evidence._base import Evidence
+from fhmm.evidence._base import Evidence, UsesTagger
 from fhmm.evidence._cues import Cues
 from fhmm.evidence._synonyms import Synonyms
-from fhmm.evidence._tagger import UsesTagger
 from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
 from fhmm.evidence._word_frequency import DEFAULT_WINDOW
 
@@ -41,9 +40,7 @@ class Recipe:
     n_jobs: int | None
 
 
-def fit(
-    recipe: Recipe, texts: Iterable[str | Document], boundaries: labels.Boundaries | None, **training: Any
-) -> Model:
+def fit(recipe: Recipe, texts: Iterable[str | Document], boundaries: gold.Boundaries | None, **training: Any) -> Model:
     """Return a model of the texts. ``training`` goes to the topic model's ``fit``."""
     if recipe.needs_labels and boundaries is None:
         raise ValueError(_NEEDS_LABELS)
@@ -53,13 +50,13 @@ def fit(
     labelled: Labelled = []
 
     def all_passages() -> Iterator[str]:
-        for document, offsets in labels.paired(texts, boundaries):
+        for document, offsets in gold.paired(texts, boundaries):
             if offsets is not None:
                 labelled.append((document, offsets))
             yield from passages(document.text, offsets or ())
 
     with corpus_of(all_passages(), recipe.language, recipe.lemmas) as corpus:
-        labels.warn_if_misplaced(labelled)
+        gold.warn_if_misplaced(labelled)
         if recipe.needs_labels and not labelled:
             raise ValueError(_NEEDS_LABELS)
         hmm = ForgetfulHMM(
@@ -99,7 +96,7 @@ def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled
     examples = [
         example
         for document, offsets in labelled
-        for example in labels.examples(model.for_clues(model.read(document)), offsets)
+        for example in gold.examples(model.for_clues(model.read(document)), offsets)
     ]
     n_boundaries, n_gaps = sum(marks.sum() for _, marks in examples), sum(len(marks) for _, marks in examples)
     if not 0 < n_boundaries < n_gaps:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from fhmm._maxent.context import ContextNetwork
 from fhmm._maxent.logistic import fit_binary, sigmoid
 from fhmm._progress import report
-from fhmm.evidence._base import Evidence, Example
-from fhmm.evidence._reading import Reading
+from fhmm._reading.reading import Example, Reading
+from fhmm.evidence._base import Evidence
 
 NETWORK = "bundled"
 # The Gaussian prior's precision, for features scaled to unit variance. Beside the network, which has already weighed

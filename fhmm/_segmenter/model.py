@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
+from fhmm._reading.prepare import read
+from fhmm._reading.reading import Reading
+from fhmm._reading.stretches import stretches
 from fhmm._segmenter.maxent import MaxEnt
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.languages import language_code
+from fhmm._word_models.lexicon import Lexicon
 from fhmm.evidence import _cohesion
-from fhmm.evidence._lexicon import Lexicon
-from fhmm.evidence._prepare import read
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._stretches import stretches
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 from fhmm.evidence._wording import Wording

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from fhmm._checks import one_of, real_number, whole_number
-from fhmm._segmenter.chunks import check_limits
+from fhmm._chunking.chunks import check_limits
 from fhmm._segmenter.model import METHODS
 from fhmm._text.languages import language_code
 

@@ -7,20 +7,20 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._chunking.chunks import limited_spans
+from fhmm._decoding.decoder import decode
+from fhmm._decoding.forbidden_gaps import awkward_gaps
 from fhmm._document import Document
 from fhmm._engine.cluster_map import map_on_cluster
+from fhmm._labelling import speech
+from fhmm._labelling.keywords import keywords
+from fhmm._reading.prepare import cut_offsets
+from fhmm._reading.reading import Reading
 from fhmm._segmentation import Segment, Segmentation
-from fhmm._segmenter import speech
-from fhmm._segmenter.awkward import awkward_gaps
-from fhmm._segmenter.chunks import limited_spans
-from fhmm._segmenter.decoder import decode
-from fhmm._segmenter.keywords import keywords
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
 from fhmm._text.dialogue import find_dialogue
 from fhmm._text.scan import PLAIN
-from fhmm.evidence._prepare import cut_offsets
-from fhmm.evidence._reading import Reading
 from fhmm.evidence._topics import Exits
 
 Offsets = NDArray[np.int64]

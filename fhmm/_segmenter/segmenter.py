@@ -19,7 +19,7 @@ from fhmm._segmentation import Segment, Segmentation
 from fhmm._segmenter import feed, pipeline, storage
 from fhmm._segmenter.clues import check_features
 from fhmm._segmenter.fit import Recipe, fit
-from fhmm._segmenter.labels import Boundaries, as_documents
+from fhmm._segmenter.gold import Boundaries, as_documents
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Given, Options
 from fhmm._segmenter.word_statistics import own_lexicon

@@ -18,9 +18,9 @@ from fhmm._maxent.context import ContextNetwork
 from fhmm._segmenter.clues import PLAIN, shared_clues
 from fhmm._segmenter.maxent import MaxEnt
 from fhmm._segmenter.model import Model
-from fhmm.evidence._base import Evidence
-from fhmm.evidence._lexicon import Lexicon
-from fhmm.evidence._tagger import Tagger, UsesTagger
+from fhmm._word_models.lexicon import Lexicon
+from fhmm._word_models.tagger import Tagger
+from fhmm.evidence._base import Evidence, UsesTagger
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 from fhmm.evidence._wording import Wording

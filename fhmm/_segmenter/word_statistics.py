@@ -9,8 +9,8 @@ from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._segmenter.passages import pieces
 from fhmm._text.analyzer import Analyzer
-from fhmm.evidence._katz import KatzCounts, fit_katz
-from fhmm.evidence._lexicon import UNSEEN, Lexicon
+from fhmm._word_models.katz import KatzCounts, fit_katz
+from fhmm._word_models.lexicon import UNSEEN, Lexicon
 from fhmm.evidence._word_frequency import WordFrequency
 
 # The general lexicon's frequencies count for as much as this many words of the user's own.

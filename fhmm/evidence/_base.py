@@ -1,5 +1,6 @@
 """The interface that every clue implements."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
@@ -7,9 +8,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm.evidence._reading import Reading
-
-Example = tuple[Reading, NDArray[np.bool_]]
+from fhmm._archive import State
+from fhmm._reading.reading import Example, Reading
+from fhmm._word_models.tagger import Tagger
 
 
 class Evidence(ABC):
@@ -48,3 +49,27 @@ class Evidence(ABC):
 def bounded_logit(probabilities: NDArray[np.floating]) -> NDArray[np.float32]:
     """Return log-odds that level off before rounding error takes over, scaled to about -2 to 2."""
     return (np.log((probabilities + 1e-4) / (1.001 - probabilities)) / 4).astype(np.float32, copy=False)
+
+
+class UsesTagger(Evidence):
+    """A clue that needs to know which words are names. Without a tagger, or outside English, none is."""
+
+    _tagger: Tagger | None = None
+
+    def _with_tagger(self, tagger: Tagger | None) -> Self:
+        clue = copy.copy(self)
+        clue._tagger = tagger
+        return clue
+
+    def _tags(self, reading: Reading) -> NDArray[np.uint8]:
+        if self._tagger is None or reading.language != "en":
+            return np.zeros(len(reading.forms), dtype=np.uint8)
+        return self._tagger.tag(reading)
+
+    def get_state(self) -> dict[str, Any]:
+        return {"tagger": None if self._tagger is None else self._tagger._state()}
+
+
+def stored_tagger(state: State) -> Tagger | None:
+    """Return the tagger of a clue's state, if it has one."""
+    return None if state["tagger"] is None else Tagger._from_state(state["tagger"])

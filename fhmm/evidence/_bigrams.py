@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import windows
+from fhmm._reading.links import crossings, unlinked, window_names
+from fhmm._reading.reading import Reading
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._links import crossings, unlinked, window_names
-from fhmm.evidence._reading import Reading
 
 
 class Bigrams(Evidence):

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm.evidence import _lattice
+from fhmm._reading.reading import Reading
+from fhmm._word_models import dirichlet
+from fhmm._word_models.lexicon import Lexicon
 from fhmm.evidence._base import Evidence, bounded_logit
-from fhmm.evidence._lexicon import Lexicon
-from fhmm.evidence._reading import Reading
 
 # A prior's mass sets the scale: more mass, longer segments. Part of it goes to the text's own words, and the rest is
 # left for words that might have come and did not, which keeps long texts from being cut too finely.
@@ -40,13 +40,13 @@ def _own_frequencies(reading: Reading) -> NDArray[np.float32]:
 
 
 def _cut_costs(reading: Reading, weight: float) -> NDArray[np.float32]:
-    return np.full(_lattice.N_PRIORS, weight * math.log(max(len(reading._content.terms), 20)), np.float32)
+    return np.full(dirichlet.N_PRIORS, weight * math.log(max(len(reading._content.terms), 20)), np.float32)
 
 
 def boundary_probabilities(reading: Reading) -> NDArray[np.float64]:
     """Return each gap's posterior with no training at all: the text itself weighs the candidate priors."""
     prior = _own_frequencies(reading) * (_OWN_SHARE * _CANDIDATE_MASSES)
-    posteriors, evidence = _lattice.posteriors(reading, prior, _CANDIDATE_MASSES, _cut_costs(reading, 0.8))
+    posteriors, evidence = dirichlet.posteriors(reading, prior, _CANDIDATE_MASSES, _cut_costs(reading, 0.8))
     weights = np.exp(evidence[:-1].astype(float) - evidence[:-1].max())
     # The likeliest mass also cuts at mere bursts of a word, so each candidate hands its weight to the next larger.
     return np.minimum(posteriors[:, 1:] @ (weights / weights.sum()), 1)
@@ -68,8 +68,8 @@ class Cohesion(Evidence):
     def features(self, reading: Reading) -> NDArray[np.float32]:
         frequencies = np.empty((len(reading.stems), 2), np.float32)
         frequencies[:, :1], frequencies[:, 1] = _own_frequencies(reading), self.lexicon.entries(reading).probabilities
-        posteriors, evidence = _lattice.posteriors(reading, frequencies.dot(_SHARES), _MASS, _cut_costs(reading, 0.7))
-        n, scale = _lattice.N_PRIORS, 1 / (len(reading._content.terms) + 20)
+        posteriors, evidence = dirichlet.posteriors(reading, frequencies.dot(_SHARES), _MASS, _cut_costs(reading, 0.7))
+        n, scale = dirichlet.N_PRIORS, 1 / (len(reading._content.terms) + 20)
         fit = np.tanh((evidence - evidence[2]) * (4 * scale))
         fit[2] = math.tanh(evidence[2] * scale)
         out = np.empty((len(posteriors), 3 * n), np.float32)

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from fhmm._archive import stored_strings
 from fhmm._checks import one_of, whole_number
-from fhmm.evidence._base import Example
-from fhmm.evidence._induction import induce_cues
-from fhmm.evidence._phrases import CLASSES, PLACES, Cue, Matcher, parse_phrase
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._tagger import UsesTagger, stored_tagger
+from fhmm._reading.reading import Example, Reading
+from fhmm._word_models.cue_induction import induce_cues
+from fhmm._word_models.cue_phrases import CLASSES, PLACES, Cue, Matcher, parse_phrase
+from fhmm.evidence._base import UsesTagger, stored_tagger
 
 _BROADCAST = {
     "after": "joining us, good evening, good morning, this just in, welcome back, welcome to, brought to you by, "

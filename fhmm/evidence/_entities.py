@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import windows
-from fhmm.evidence._links import crossings, unlinked, window_names
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._tagger import Tagger, UsesTagger, stored_tagger
+from fhmm._reading.links import crossings, unlinked, window_names
+from fhmm._reading.reading import Reading
+from fhmm._word_models.tagger import Tagger
+from fhmm.evidence._base import UsesTagger, stored_tagger
 
 
 class Entities(UsesTagger):

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import windows
+from fhmm._reading.reading import Reading
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._reading import Reading
 
 _WINDOWS = np.array([25, 230], dtype=np.int64)
 

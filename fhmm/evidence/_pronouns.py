@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._reading.links import silence
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import WordTable, spellings_of
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._links import silence
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable, spellings_of
 
 # Only the third person points back into the text; "I" and "you" open a topic as easily as they continue one.
 _SUBJECTS = ("he", "she", "it", "they")

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import similarity
-from fhmm.evidence import _windows
+from fhmm._reading import windows
+from fhmm._reading.reading import Reading
+from fhmm._word_models.lexicon import Lexicon
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._lexicon import Lexicon
-from fhmm.evidence._reading import Reading
 
 
 class Similarity(Evidence):
@@ -15,7 +15,7 @@ class Similarity(Evidence):
 
     name = "similarity"
     feature_names = (
-        *(f"{kind} {window}" for kind in ("words", "meaning", "centred meaning") for window in _windows.NAMES),
+        *(f"{kind} {window}" for kind in ("words", "meaning", "centred meaning") for window in windows.NAMES),
         "known words",
     )
 
@@ -28,15 +28,15 @@ class Similarity(Evidence):
         if len(terms) == 0:
             return out
         rows, _, rarity, unknown_share = self.lexicon.entries(reading)
-        n = len(_windows.NAMES)
+        n = len(windows.NAMES)
         squared_weights = (4 * rarity * rarity).astype(np.int32)
         space = np.empty(2 * len(counts), np.int32)
-        similarity.term_cosines(terms, starts, squared_weights, _windows.windows(reading), space, out[:, :n])
+        similarity.term_cosines(terms, starts, squared_weights, windows.windows(reading), space, out[:, :n])
         vectors = np.zeros((len(starts) - 1, self.lexicon.vectors.shape[1]), np.float32)
         if vectors.size:
             weights = np.empty(len(vectors), np.float32)
             similarity.add_rows(self.lexicon.vectors, rows, rarity / np.float32(127), terms, starts, vectors, weights)
-            _windows.vector_cosines(reading, vectors, out[:, n : 2 * n])
-            _windows.vector_cosines(reading, vectors, out[:, 2 * n : -1], centre_by=weights)
+            windows.vector_cosines(reading, vectors, out[:, n : 2 * n])
+            windows.vector_cosines(reading, vectors, out[:, 2 * n : -1], centre_by=weights)
             out[:, -1] = 1 - unknown_share
         return out

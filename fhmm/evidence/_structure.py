@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import units
+from fhmm._reading.reading import Reading
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._reading import Reading
 
 _MARKS = {"question": "?？", "colon": ":：", "full stop": ".!?。！？", "quotation": '"“”«»「」', "bracket": "()（）[]"}
 

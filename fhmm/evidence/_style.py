@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import units
-from fhmm.evidence import _windows
+from fhmm._reading import windows
+from fhmm._reading.reading import Reading
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._reading import Reading
 
 _N_FUNCTION_WORDS, _N_SPEAKERS = 48, 16
 _PACE_WINDOWS = slice(2, 5)
@@ -17,24 +17,24 @@ class Style(Evidence):
 
     name = "style"
     feature_names = (
-        *(f"{kind} {window}" for kind in ("function words", "speakers") for window in _windows.NAMES),
-        *(f"pace {side} {window}" for side in ("before", "after") for window in _windows.NAMES[_PACE_WINDOWS]),
+        *(f"{kind} {window}" for kind in ("function words", "speakers") for window in windows.NAMES),
+        *(f"pace {side} {window}" for side in ("before", "after") for window in windows.NAMES[_PACE_WINDOWS]),
     )
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
         if len(out) == 0:
             return out
-        edges, n = reading._edges, len(_windows.NAMES)
+        edges, n = reading._edges, len(windows.NAMES)
         lengths = edges[1:] - edges[:-1]
         counts = np.zeros((len(lengths), _N_FUNCTION_WORDS), np.float32)
         space = np.zeros((2, len(reading.spellings)), np.int32)
         units.count_function_words(reading.terms, reading.forms, edges, space, counts)
-        _windows.vector_cosines(reading, counts, out[:, :n], centre_by=lengths.astype(np.float32))
+        windows.vector_cosines(reading, counts, out[:, :n], centre_by=lengths.astype(np.float32))
         if reading.speakers[-1] >= 0:
             spoken = np.zeros((len(lengths), _N_SPEAKERS), np.float32)
             spoken[np.arange(len(lengths)), reading.speakers % _N_SPEAKERS] = lengths
-            _windows.vector_cosines(reading, spoken, out[:, n : 2 * n])
-        bounds = _windows.windows(reading)[_PACE_WINDOWS].transpose(1, 0, 2).reshape(-1, len(out))
+            windows.vector_cosines(reading, spoken, out[:, n : 2 * n])
+        bounds = windows.windows(reading)[_PACE_WINDOWS].transpose(1, 0, 2).reshape(-1, len(out))
         out[:, 2 * n :] = np.log((edges[bounds] - reading.gaps) / (bounds - np.arange(1, len(out) + 1))).T
         return out

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from fhmm._archive import PathLike, stored_array, stored_strings
 from fhmm._kernels import windows
+from fhmm._reading.links import crossings, silence, unlinked, window_names
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import WordTable
+from fhmm._word_models.wordnet import read_index
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._links import crossings, silence, unlinked, window_names
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable
-from fhmm.evidence._wordnet import read_index
 
 if TYPE_CHECKING:
     from fhmm._text.analyzer import Analyzer

@@ -11,10 +11,10 @@ from fhmm._hmm.model import ForgetfulHMM
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.smoothing import Summary, posteriors, summarise
 from fhmm._kernels import units
+from fhmm._reading import windows
+from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP
-from fhmm.evidence import _windows
 from fhmm.evidence._base import Evidence, bounded_logit
-from fhmm.evidence._reading import Reading
 
 # The paper's light smoothing and short passages cut at nearly every telling word. These suit segmenting instead.
 BACKGROUND_WEIGHT, PASSAGE_LENGTH = 0.9, 400
@@ -34,7 +34,7 @@ class Topics(Evidence):
     """Runs the HMM with exits only where the text may be cut."""
 
     name = "topics"
-    feature_names = ("change", "log-odds", "known words", *(f"mixtures {window}" for window in _windows.NAMES))
+    feature_names = ("change", "log-odds", "known words", *(f"mixtures {window}" for window in windows.NAMES))
 
     def __init__(self, hmm: ForgetfulHMM) -> None:
         self.hmm = hmm
@@ -61,7 +61,7 @@ class Topics(Evidence):
         if len(out) and reading.vocabulary_ids.max(initial=-1) >= 0:
             changes, sums = self._at_gaps(reading)
             out[:, 0], out[:, 1], out[:, 2] = changes, bounded_logit(changes), 1 - reading._unknown_share
-            _windows.vector_cosines(reading, np.sqrt(sums), out[:, 3:])
+            windows.vector_cosines(reading, np.sqrt(sums), out[:, 3:])
         return out
 
     def of_spans(self, reading: Reading, exits: Exits, first_words: Words) -> NDArray[np.intp]:

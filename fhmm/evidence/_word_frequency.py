@@ -9,9 +9,9 @@ from fhmm._archive import stored_array
 from fhmm._checks import real_number, whole_number
 from fhmm._kernels import windows
 from fhmm._maxent.logistic import sigmoid
+from fhmm._reading.reading import Reading
+from fhmm._word_models.katz import UNKNOWN_TRIPLE, log_ratios
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._katz import UNKNOWN_TRIPLE, log_ratios
-from fhmm.evidence._reading import Reading
 
 DEFAULT_WINDOW = 230
 # As shares of the window: a peak is the highest gap this far to each side, and this far from the ends of the text.

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm._kernels import similarity
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import WordTable
+from fhmm._word_models.lexicon import MAX_DIMENSIONS
 from fhmm.evidence._base import Evidence
-from fhmm.evidence._lexicon import MAX_DIMENSIONS
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable
 
 # A word's places in a unit that have weights of their own: first, second, third and last.
 N_PLACES = 4

@@ -10,7 +10,7 @@ import fhmm
 from fhmm._maxent.context import with_relative
 from fhmm._segmenter import storage
 from training import bundle, network
-from training.disguises import disguise
+from training.augmentation import disguise
 from training.sources import Section, Unit
 
 SETTINGS = network.Settings(width=8, n_layers=3, wording_width=2, epochs=30, batch_gaps=100, dropout=0.0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fhmm.evidence._tagger import N_BUCKETS, NETWORK, TAGS, Tagger
+from fhmm._word_models.tagger import N_BUCKETS, NETWORK, TAGS, Tagger
 
 NAMES = {"ada": "person", "byron": "person", "lima": "place", "acme": "company"}
 

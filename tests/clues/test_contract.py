@@ -7,11 +7,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from fhmm import _archive
+from fhmm._word_models.katz import KatzCounts, fit_katz
 from fhmm.evidence import Cues
 from fhmm.evidence._bigrams import Bigrams
 from fhmm.evidence._entities import Entities
 from fhmm.evidence._first_uses import FirstUses
-from fhmm.evidence._katz import KatzCounts, fit_katz
 from fhmm.evidence._pronouns import Pronouns
 from fhmm.evidence._synonyms import Synonyms
 from fhmm.evidence._word_frequency import WordFrequency

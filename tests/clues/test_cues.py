@@ -7,9 +7,9 @@ from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import chi2_contingency
 
+from fhmm._word_models.cue_induction import _Stream, chi_squared
+from fhmm._word_models.cue_phrases import PLACES, Cue, Matcher
 from fhmm.evidence import Cues
-from fhmm.evidence._induction import _Stream, chi_squared
-from fhmm.evidence._phrases import PLACES, Cue, Matcher
 from tests.clues.readings import reading_of, readings, words_of
 from tests.clues.taggers import listed_tagger
 

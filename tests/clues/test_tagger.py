@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluation.entity_scores import score_tags
+from fhmm._reading.word_table import WordTable, fingerprints, spellings_of
+from fhmm._word_models.tagger import CAPITALISED, CAPITALS, CASELESS, INITIAL, LOWER, NUMBER, TAGS, Tagger
 from fhmm.evidence import Cues
 from fhmm.evidence._entities import Entities
-from fhmm.evidence._tagger import CAPITALISED, CAPITALS, CASELESS, INITIAL, LOWER, NUMBER, TAGS, Tagger
-from fhmm.evidence._word_table import WordTable, fingerprints, spellings_of
 from tests.clues.readings import places, reading_of, readings, words_of
 from tests.clues.taggers import listed_tagger
 from training.entities import fit_tagger

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from fhmm._kernels import windows
-from fhmm.evidence._good_turing import simple_good_turing, smooth_counts
-from fhmm.evidence._katz import UNKNOWN_TRIPLE, KatzCounts, fit_katz, log_ratios
+from fhmm._word_models.good_turing import simple_good_turing, smooth_counts
+from fhmm._word_models.katz import UNKNOWN_TRIPLE, KatzCounts, fit_katz, log_ratios
 from fhmm.evidence._word_frequency import WordFrequency
 from tests.clues.readings import reading_of, readings
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 import fhmm
+from fhmm._reading.prepare import read
 from fhmm._text.analyzer import Analyzer
-from fhmm.evidence._lexicon import Lexicon
-from fhmm.evidence._prepare import read
+from fhmm._word_models.lexicon import Lexicon
 
 NOUNS = ["bread", "flour", "oven", "star", "comet", "orbit", "Paris", "1984"]
 WORDS = [*NOUNS, "the", "of", "is", "The"]

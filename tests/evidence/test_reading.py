@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fhmm
+from fhmm._reading import stretches, word_cache
+from fhmm._reading.prepare import cut_offsets, read
+from fhmm._reading.word_table import WordTable
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import Cue, Layout, Turn
-from fhmm.evidence import _glossary, _stretches
-from fhmm.evidence._prepare import cut_offsets, read
 from fhmm.evidence._structure import Structure
-from fhmm.evidence._word_table import WordTable
 from tests.clues.readings import readings
 from tests.evidence.helpers import ENGLISH, WORDS, lexicon, reading_in
 
@@ -90,9 +90,9 @@ def test_an_opening_bracket_goes_with_its_word():
 @given(readings(WORDS, max_words=200).filter(lambda reading: len(reading.gaps)))
 def test_stretches_answer_for_each_gap_once_and_keep_the_words(reading):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_stretches, "MAX_GAPS", 16)
-        patch.setattr(_stretches, "MAX_WORDS", 40)
-        parts = list(_stretches.stretches(reading))
+        patch.setattr(stretches, "MAX_GAPS", 16)
+        patch.setattr(stretches, "MAX_WORDS", 40)
+        parts = list(stretches.stretches(reading))
     assert np.concatenate([part.offsets[own] for part, own in parts]).tolist() == reading.offsets.tolist()
     for part, own in parts:
         first = reading.spans[:, 0].searchsorted(part.spans[0, 0])
@@ -122,12 +122,12 @@ def test_the_glossary_gives_what_the_analyzer_does(text):
 
 
 def test_threads_share_a_glossary_that_keeps_filling_up(monkeypatch):
-    monkeypatch.setattr(_glossary, "CAPACITY", 64)
+    monkeypatch.setattr(word_cache, "CAPACITY", 64)
     analyzer, random = Analyzer("en", stop_words=["full"]), np.random.default_rng(0)
     texts = [" ".join(f"w{word}s" for word in random.integers(200, size=random.integers(50))) for _ in range(200)]
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda text: check_analysis(text, analyzer), texts))
-    assert _glossary._holder(analyzer)[0].spellings.capacity == 64
+    assert word_cache._holder(analyzer)[0].spellings.capacity == 64
 
 
 def test_facts_belong_to_their_owner_even_when_it_takes_a_dead_ones_place():

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 
 import fhmm
 from fhmm._maxent.context import ContextNetwork, with_relative
-from fhmm.evidence import _topics, _windows
+from fhmm._reading import windows
+from fhmm.evidence import _topics
 from fhmm.evidence._cohesion import Cohesion
 from fhmm.evidence._similarity import Similarity
 from fhmm.evidence._structure import Structure
@@ -46,7 +47,7 @@ def sides(reading, gap, sizes):
 
 def check_cosines(found, reading, by_unit):
     for gap in range(0, len(reading.gaps), 1 + len(reading.gaps) // 4):
-        for window, sizes in enumerate(_windows._SIZES):
+        for window, sizes in enumerate(windows._SIZES):
             before, after = (by_unit[side].sum(0) for side in sides(reading, gap, sizes))
             lengths = np.linalg.norm(before), np.linalg.norm(after)
             if min(lengths) > 1e-2:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fhmm import Document
+from fhmm._reading.prepare import read
 from fhmm._segmentation import Segment, Segmentation
 from fhmm._text.analyzer import Analyzer
-from fhmm.evidence._prepare import read
 
 ANALYZERS = {language: Analyzer(language=language) for language in ("en", "zh", "ja")}
 

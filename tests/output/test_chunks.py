@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fhmm
-from fhmm._segmenter import seams
-from fhmm._segmenter.chunks import limited_spans
+from fhmm._chunking import fallback_cuts
+from fhmm._chunking.chunks import limited_spans
 from tests.output.helpers import reading_of
 
 SENTENCE = "The quick brown fox jumps over a lazy old dog now. "
@@ -96,10 +96,13 @@ def test_chunks_fit_and_join_back_over_arbitrary_unicode(text, length, max_size,
 
 @given(st.lists(st.sampled_from(GRAPHEMES), min_size=1, max_size=60).map("".join))
 def test_seams_agree_with_unicode_graphemes(text):
-    found = seams.find_seams(reading_of(text), fhmm.Document(text)._layout)
-    assert np.flatnonzero(found <= seams.GRAPHEME).tolist() == [0, *(m.end() for m in regex.finditer(r"\X", text))]
+    found = fallback_cuts.find_seams(reading_of(text), fhmm.Document(text)._layout)
+    assert np.flatnonzero(found <= fallback_cuts.GRAPHEME).tolist() == [
+        0,
+        *(m.end() for m in regex.finditer(r"\X", text)),
+    ]
     for chunk_start, _ in spans_of(text, max_size=5, overlap=2):
-        assert found[chunk_start] <= seams.GRAPHEME
+        assert found[chunk_start] <= fallback_cuts.GRAPHEME
 
 
 def test_a_grapheme_is_split_only_when_it_cannot_fit():

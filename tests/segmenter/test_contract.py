@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import fhmm
+from fhmm._reading import stretches
 from fhmm._segmenter.model import METHODS
-from fhmm.evidence import _stretches
 from tests.segmenter.stories import SUBJECTS, cuts_of, joined_stories
 
 pytestmark = pytest.mark.kernels
@@ -72,7 +72,7 @@ def test_clear_boundaries_are_found(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_stretches_of_a_long_text_keep_its_boundaries(method, monkeypatch):
-    monkeypatch.setattr(_stretches, "MAX_GAPS", 64)
+    monkeypatch.setattr(stretches, "MAX_GAPS", 64)
     # Cohesion looks for words that a segment has to itself, so each repeat respells them.
     respelled = "".join(re.sub(r"\b(?!with)\w(?=\w{3})", letter, TEXT) for letter in "jqwxz")
     result = fhmm.Segmenter(method, window=60).segment(respelled if method == "cohesion" else TEXT * 5, n_segments=20)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fhmm._segmenter.decoder import decode
-from fhmm._segmenter.paths import Lattice, NoPathError
+from fhmm._decoding.decoder import decode
+from fhmm._decoding.paths import Lattice, NoPathError
 
 
 @st.composite

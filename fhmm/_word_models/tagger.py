@@ -4,19 +4,17 @@ A word's tag depends on itself and two words to each side. Each of them contribu
 (honorific, usually capitalised, known place...) together with its shape; the word itself adds its two ends.
 """
 
-import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm._kernels import phrases
-from fhmm.evidence._base import Evidence
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable, spellings_of
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import WordTable, spellings_of
 
 TAGS = ("none", "person", "place", "company", "station")
 STATION = TAGS.index("station")
@@ -77,27 +75,3 @@ class Tagger:
         if tagger.word_classes.max(initial=0) >= len(tagger.class_weights):
             raise ValueError("the tagger has a word class without weights")
         return tagger
-
-
-class UsesTagger(Evidence):
-    """A clue that needs to know which words are names. Without a tagger, or outside English, none is."""
-
-    _tagger: Tagger | None = None
-
-    def _with_tagger(self, tagger: Tagger | None) -> Self:
-        clue = copy.copy(self)
-        clue._tagger = tagger
-        return clue
-
-    def _tags(self, reading: Reading) -> NDArray[np.uint8]:
-        if self._tagger is None or reading.language != "en":
-            return np.zeros(len(reading.forms), dtype=np.uint8)
-        return self._tagger.tag(reading)
-
-    def get_state(self) -> dict[str, Any]:
-        return {"tagger": None if self._tagger is None else self._tagger._state()}
-
-
-def stored_tagger(state: State) -> Tagger | None:
-    """Return the tagger of a clue's state, if it has one."""
-    return None if state["tagger"] is None else Tagger._from_state(state["tagger"])

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm.evidence._glossary import renumbered
-from fhmm.evidence._reading import Reading
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_cache import renumbered
 
 # A stretch scores at most this many gaps and words, and looks an eighth as far again on each side.
 MAX_GAPS, MAX_WORDS = 2400, 24_000

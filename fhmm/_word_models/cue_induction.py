@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm.evidence._base import Example
-from fhmm.evidence._phrases import FAR, NEAR, Cue
+from fhmm._reading.reading import Example
+from fhmm._word_models.cue_phrases import FAR, NEAR, Cue
 
 _SIGNIFICANT = 6.635  # one degree of freedom, p = 0.01
 _MIN_GAPS = 5

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._word_table import WordTable
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import WordTable
 
 # The probability of a word that the lexicon lacks.
 UNSEEN = 1e-6

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._segmenter.paths import Lattice, NoPathError
+from fhmm._decoding.paths import Lattice, NoPathError
 
 EXACT_WEIGHT = 0.4  # the rest goes to the windows
 CUT_COST = 0.36

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from fhmm._document import Document, as_document
-from fhmm.evidence._base import Example
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._stretches import stretches
+from fhmm._reading.reading import Example, Reading
+from fhmm._reading.stretches import stretches
 
 Boundaries = Iterable[Iterable[int] | None]
 _MISSING = object()

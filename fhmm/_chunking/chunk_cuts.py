@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._segmenter.decoder import Allowed, decode
-from fhmm._segmenter.paths import Lattice, NoPathError, Path
-from fhmm._segmenter.ruler import Ruler
+from fhmm._chunking.length_cache import Ruler
+from fhmm._decoding.decoder import Allowed, decode
+from fhmm._decoding.paths import Lattice, NoPathError, Path
 
 # Sizes are estimates until measured. A step that proves wrong is barred and the text decoded again, in the last
 # rounds with only this share of the room. At 0, nothing is left but parts of chunks that are known to fit.

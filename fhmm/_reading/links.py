@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import windows
-from fhmm.evidence._reading import Reading
+from fhmm._reading.reading import Reading
 
 # In words, stop words included: a few sentences, and Reynar's region.
 WINDOWS = np.array([60, 230], dtype=np.int64)

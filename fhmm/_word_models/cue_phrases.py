@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import phrases
+from fhmm._reading.links import silence
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import WordTable, spellings_of
 from fhmm._text.analyzer import fold
 from fhmm._text.scan import scan
-from fhmm.evidence._links import silence
-from fhmm.evidence._reading import Reading
-from fhmm.evidence._tagger import NETWORKS, TAGS
-from fhmm.evidence._word_table import WordTable, spellings_of
+from fhmm._word_models.tagger import NETWORKS, TAGS
 
 # In the kernel's order. "opens" and "closes" touch the gap. "after" and "before" reach as far as the next gap, but
 # at least NEAR words and at most FAR.

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._checks import whole_number
-from fhmm._segmenter import seams as seam
-from fhmm._segmenter.chunk_cuts import Fitter, Limits, Request
-from fhmm._segmenter.decoder import decode
-from fhmm._segmenter.paths import NoPathError
-from fhmm._segmenter.ruler import Length, Ruler, last_that
+from fhmm._chunking import fallback_cuts as seam
+from fhmm._chunking.chunk_cuts import Fitter, Limits, Request
+from fhmm._chunking.length_cache import Length, Ruler, last_that
+from fhmm._decoding.decoder import decode
+from fhmm._decoding.paths import NoPathError
+from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
-from fhmm.evidence._reading import Reading
 
 Offsets = NDArray[np.int64]
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import similarity, units
-from fhmm.evidence._reading import Reading
+from fhmm._reading.reading import Reading
 
 # Content words before and after the gap, rounded up to whole units; so 0 is the one unit next to it.
 _SIZES = np.array([(0, 0), (12, 12), (30, 30), (80, 80), (200, 200), (500, 500), (80, 0), (0, 80)], np.int64)

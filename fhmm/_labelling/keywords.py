@@ -6,12 +6,12 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._decoding.forbidden_gaps import ADDRESS, LONGEST_HEADING
 from fhmm._kernels import keywords as kernel
-from fhmm._segmenter.awkward import ADDRESS, LONGEST_HEADING
-from fhmm._segmenter.title_words import CAPITALISED, CLASS_WEIGHTS, GRAMMAR, UNSPACED, WEAK, classify
+from fhmm._labelling.title_words import CAPITALISED, CLASS_WEIGHTS, GRAMMAR, UNSPACED, WEAK, classify
+from fhmm._reading.prepare import without_spans
+from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP
-from fhmm.evidence._prepare import without_spans
-from fhmm.evidence._reading import Reading
 
 # Text that is not prose, by a character that it must hold.
 _MARKS = {

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
-from fhmm.evidence._reading import Reading
 
 # Seams, best first. A JOINT is the start of a word with no space before it, as in an address or in Chinese.
 GAP, BLOCK_EDGE, BLOCK_END, CODE_LINE, CLAUSE, WORD, HEADING_WORD, JOINT, GRAPHEME, CODE_POINT, LINE_END = range(11)

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
+from fhmm._reading.reading import Reading
+from fhmm._reading.word_cache import analyse
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import Layout
 from fhmm._text.scan import scan
 from fhmm._text.words import Words
-from fhmm.evidence._glossary import analyse
-from fhmm.evidence._reading import Reading
 
 # How well a sentence could start at each word of a reading: (n_words,).
 Openings = Callable[[Reading], NDArray[np.float32]]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fhmm._kernels import phrases
-from fhmm.evidence._reading import Reading
+from fhmm._reading.reading import Reading
 
 
 class Spellings(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm.evidence._good_turing import smooth_counts
+from fhmm._word_models.good_turing import smooth_counts
 
 UNKNOWN_TRIPLE = (0.02, 0.3, 3.0)
 # Each word's estimates start from the shared triple, as if it had been seen in this many documents.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import units
-from fhmm.evidence._glossary import Facts, Listed
+from fhmm._reading.word_cache import Facts, Listed
 
 Result = TypeVar("Result")
 
@@ -105,6 +105,10 @@ class Reading:
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+# A reading, and whether each of its gaps is a boundary.
+Example = tuple[Reading, NDArray[np.bool_]]
 
 
 def _facts(listed: Listed | None, words: list[str], owner: object, work_out: Callable[[list[str]], Facts]) -> Facts:

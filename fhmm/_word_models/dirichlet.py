@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fhmm._kernels import cohesion
-from fhmm.evidence._reading import Reading
+from fhmm._reading.reading import Reading
 
 N_PRIORS = 8
 # A segment's longest span, in units and in content words. The bounds keep the time linear.

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import units
+from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP
-from fhmm.evidence._reading import Reading
 
 LONGEST_HEADING = 12  # words
 ADDRESS = re.compile(r"://[!-~]+")

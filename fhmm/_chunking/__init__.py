@@ -1,0 +1,1 @@
+"""Size limits and overlap."""

@@ -1,0 +1,1 @@
+"""From boundary probabilities to cuts."""

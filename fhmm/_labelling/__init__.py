@@ -1,0 +1,1 @@
+"""What a segment is called, and when and by whom it was spoken."""
