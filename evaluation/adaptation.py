@@ -55,7 +55,7 @@ def main(dev: bool) -> None:
             change = "" if cuts is bundled else with_interval(pk_difference(scored, cuts, bundled), sign="+")
             scores = with_interval(summary.pk), change, f"{summary.f1.value:.3f}", found_and_true(summary)
             rows.append([f"{collection}: {name}", *scores])
-    click.echo(table(["Model", "Pk", "Less the bundled model's", "F1", "Segments"], rows))
+    click.echo(table(["Model", "Pk", "Difference from bundled", "F1", "Segments"], rows))
 
 
 if __name__ == "__main__":

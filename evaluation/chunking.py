@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fhmm
+from evaluation import pages
 from evaluation.retrieval_scores import Span, difference, retrieve, shared, verdict
 from evaluation.sets import data_folder
 from fhmm._evaluate.tables import table, with_interval
@@ -99,7 +100,7 @@ def main() -> None:
             gains = (f"{with_interval(gain, '+')} {verdict(gain)}" for gain in map(difference, ours[1:], theirs[1:]))
             rows.append([*cells(name, ends, theirs), *gains])
     header = ["Chunks", "Mean length", "Characters retrieved", "Recall", "IoU"]
-    print(table([*header, "fhmm's recall less this", "fhmm's IoU less this"], rows))
+    pages.publish("search.md", "chunking", table([*header, "Difference in recall", "Difference in IoU"], rows))
 
 
 if __name__ == "__main__":

@@ -1,49 +1,40 @@
-"""Score fhmm's methods, the baselines and the peers on the public sets, and print Markdown tables.
+"""Score fhmm's methods, the baselines and the peers on the public sets, and rewrite the tables of docs/quality.md.
 
-With no option: every test set, two dev sets that mark their paragraphs, and two in other languages.
-To choose settings, use --split dev: the test sets are for reporting.
+With --set, it prints the tables for those sets and leaves the page alone. To choose settings, name dev splits: the
+test splits are for reporting.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import click
 
 import fhmm
-from evaluation import sets
+from evaluation import pages, sets
+from evaluation import quality_tables as tables
 from evaluation.peers import cache
 from evaluation.peers.base import Peer
 from evaluation.peers.minilm import MiniLM
 from evaluation.peers.texttiling import TextTiling
-from evaluation.quality_tables import Run, tables
+from evaluation.quality_tables import Run
 from fhmm._evaluate.baselines import baseline_cuts
 from fhmm._evaluate.runs import method_cuts
 from fhmm._segmenter.model import METHODS
 from fhmm.datasets import Gold, read_gold
 
-#: The Pk that the default method aims for, with the count not given and paragraph breaks hidden.
-TARGETS = {
-    "choi-3-11.test": 0.09,
-    "reuters-stream.test": 0.07,
-    "dialseg711.test": 0.30,
-    "wiki50.test": 0.32,
-    "clinical.test": 0.36,
-    "lectures-physics.test": 0.34,
-    "qmsum-ami.test": 0.31,
-}
-
-_HIDDEN, _SHOWN, _FOREIGN = "Paragraph breaks hidden", "Paragraph breaks shown", "Other languages"
-_COUNTS = {"both": (False, True), "found": (False,), "given": (True,)}
+TEST_SETS = (
+    *("choi-3-11", "reuters-stream", "dialseg711", "wiki50", "clinical", "lectures-physics", "qmsum-ami"),
+    *("qmsum-icsi", "tiage", "choi-3-5", "choi-6-8", "choi-9-11"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Contest:
-    """Who takes part."""
+    """The model, methods and peers to compare."""
 
     segmenter: fhmm.Segmenter
     methods: Sequence[str]
     peers: Sequence[Peer]
-    cached_only: bool
     n_jobs: int | None
 
     def run(self, name: str, golds: Sequence[Gold], *, count_given: bool) -> Run:
@@ -63,71 +54,48 @@ class Contest:
     def _peer_cuts(self, peer: Peer, golds: Sequence[Gold], count_given: bool) -> list[list[int]]:
         return [
             verdict.cuts_for(len(gold.lengths) if count_given else None)
-            for gold, verdict in zip(golds, cache.verdicts(peer, golds, cached_only=self.cached_only), strict=False)
+            for gold, verdict in zip(golds, cache.verdicts(peer, golds, cached_only=False), strict=False)
         ]
 
 
-def conditions(
-    names: Sequence[str], only_with_paragraphs: Sequence[str]
-) -> Iterator[tuple[str, dict[str, list[Gold]]]]:
-    """Yield the title of each condition, and its sets."""
-    english = [name for name in names if sets.language_of(name) == "en"]
-    yield _HIDDEN, {name: read_gold(sets.path_of(name)) for name in english}
-    shown = {name: sets.read_with_paragraphs(name) for name in (*english, *only_with_paragraphs)}
-    yield _SHOWN, {name: golds for name, golds in shown.items() if golds}
-    yield _FOREIGN, {name: read_gold(sets.path_of(name)) for name in names if name not in english}
+def _main_tables(contest: Contest, names: Sequence[str]) -> dict[str, str]:
+    golds = {name: read_gold(sets.path_of(name if "." in name else f"{name}.test")) for name in names}
+    found, given = ([contest.run(*one, count_given=count) for one in golds.items()] for count in (False, True))
+    return {
+        "default": tables.default_table(found),
+        "peers": tables.peer_table(found),
+        "count": tables.count_table(given),
+        "methods": tables.method_table(found),
+    }
 
 
-def _chosen_sets(names: Sequence[str], split: str) -> tuple[Sequence[str], Sequence[str]]:
-    """Return the sets to score, and further ones to score only with their paragraph breaks shown."""
-    if not names:
-        every = sets.names_in(split)
-        return ([*every, *sets.FOREIGN], sets.WITH_PARAGRAPHS) if split == "test" else (every, ())
-    return [name if "." in name else f"{name}.{split}" for name in names], ()
+def _condition_table(contest: Contest, golds: dict[str, list[Gold]]) -> str:
+    contest = replace(contest, methods=[tables.DEFAULT], peers=())
+    runs = ([contest.run(*one, count_given=count) for one in golds.items()] for count in (False, True))
+    return tables.condition_table(*runs)
 
 
-@click.command(help=__doc__, context_settings={"show_default": True})
+@click.command(help=__doc__)
 @click.option("--set", "names", multiple=True, metavar="NAME", help="A set, such as wiki50 or tiage.dev. Repeatable.")
-@click.option("--split", type=click.Choice(["test", "dev", "train"]), default="test")
-@click.option("--method", "methods", type=click.Choice(METHODS), multiple=True, default=METHODS, help="Repeatable.")
 @click.option("--model", type=click.Path(exists=True, dir_okay=False), help="A model file, for the bundled one.")
-@click.option("--count", type=click.Choice(list(_COUNTS)), default="both", help="Who decides the number of segments.")
-@click.option(
-    "--peers",
-    type=click.Choice(["run", "cached", "none"]),
-    default="run",
-    help="Run the peers where their verdicts are not cached yet, use only the cached ones, or leave them out.",
-)
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N documents of each set.")
-@click.option("--full", is_flag=True, help="Every measure for every method and baseline, not just the first method.")
-@click.option("--jobs", type=int, default=-1, help="Threads; -1 for all cores.")
-def main(
-    names: Sequence[str],
-    split: str,
-    methods: Sequence[str],
-    model: str | None,
-    count: str,
-    peers: str,
-    limit: int | None,
-    full: bool,
-    jobs: int,
-) -> None:
+@click.option("--no-peers", is_flag=True, help="Leave out TextTiling and MiniLM.")
+@click.option("--jobs", type=int, default=-1, help="Threads; all cores by default.")
+def main(names: Sequence[str], model: str | None, no_peers: bool, jobs: int) -> None:
     try:
-        chosen = list(conditions(*_chosen_sets(names, split)))
-        rivals = () if peers == "none" else (TextTiling(), MiniLM())
+        peers = () if no_peers else (TextTiling(), MiniLM())
+        contest = Contest(segmenter=fhmm.load(model), methods=METHODS, peers=peers, n_jobs=jobs)
+        parts = _main_tables(contest, names or TEST_SETS)
+        if not names:
+            shown = {name: sets.read_with_paragraphs(name) for name in ("reuters-stream.test", *sets.WITH_PARAGRAPHS)}
+            foreign = {name: read_gold(sets.path_of(name)) for name in sets.FOREIGN}
+            parts |= {"paragraphs": _condition_table(contest, shown), "languages": _condition_table(contest, foreign)}
     except FileNotFoundError as error:
-        raise click.ClickException(str(error)) from error
+        raise click.ClickException(f"{error}. Set FHMM_DATA to the folder of the corpora.") from error
     except ModuleNotFoundError as error:
-        raise click.ClickException(f"{error}. Run pip install '.[peers]', or give --peers none.") from error
-    contest = Contest(
-        segmenter=fhmm.load(model), methods=methods, peers=rivals, cached_only=peers == "cached", n_jobs=jobs
-    )
-    for title, golds_by_set in chosen:
-        for count_given in _COUNTS[count] if golds_by_set else ():
-            runs = [contest.run(name, golds[:limit], count_given=count_given) for name, golds in golds_by_set.items()]
-            targets = TARGETS if title == _HIDDEN and not count_given else {}
-            click.echo(f"## {title}, count {'given' if count_given else 'not given'}\n")
-            click.echo("\n\n".join(tables(runs, targets, full=full)) + "\n")
+        raise click.ClickException(f"{error}. Run pip install '.[peers]', or give --no-peers.") from error
+    click.echo("\n\n".join(f"## {name}\n\n{text}" for name, text in parts.items()))
+    if not (names or model or no_peers):
+        pages.rewrite(pages.DOCS / "quality.md", parts)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,23 @@
-"""The tables of ``evaluation.quality``, for one condition such as "count given, paragraph breaks hidden"."""
+"""The tables of docs/quality.md."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from fhmm._evaluate.baselines import NO_BOUNDARY
 from fhmm._evaluate.scores import Summary, pk_difference, summarise
-from fhmm._evaluate.tables import found_and_true, summary_table, table, with_interval
+from fhmm._evaluate.tables import found_and_true, table, with_interval
 from fhmm.datasets import Gold
+
+DEFAULT = "maxent"
+OTHERS = ("topic", "word-frequency", "cohesion")
 
 Cuts = dict[str, list[list[int]]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """Everybody's cuts in one set, by name. A peer's cover only the first documents."""
+    """The cuts made in one set, by the name of what made them. A peer's cover only the first documents."""
 
     name: str
     golds: Sequence[Gold]
@@ -27,51 +30,57 @@ class Run:
         """The baselines and the methods, on the whole set."""
         return {name: summarise(self.golds, cuts) for name, cuts in (self.baselines | self.methods).items()}
 
+    def pk(self, name: str) -> str:
+        """Return the Pk of a baseline, method or peer."""
+        cuts = self.peers.get(name)
+        summary = summarise(self.golds[: len(cuts)], cuts) if cuts else self.summaries[name]
+        return f"{summary.pk.value:.3f}"
 
-def tables(runs: Sequence[Run], targets: Mapping[str, float], *, full: bool) -> Iterator[str]:
-    """Yield paragraphs of Markdown. Unless ``full``, only the first method gets every measure."""
-    first_method = next(iter(runs[0].methods))
-    yield "Pk, lower is better:"
-    yield _pk_table(runs, targets)
-    for method in runs[0].summaries if full else [first_method]:
-        yield f"Every measure, for {method} (segments are found / true):"
-        yield summary_table({run.name: run.summaries[method] for run in runs}, "Set")
-    for peer in dict.fromkeys(peer for run in runs for peer in run.peers):
-        yield f"Pk beside {peer}, on the documents that it ran on. A negative difference is in fhmm's favour:"
-        header = ["Set", "Documents", NO_BOUNDARY, "Peer", *runs[0].methods, f"{first_method} less peer"]
-        header += ["Peer's F1", f"{first_method}'s F1", "Peer's segments"]
-        yield table(header, [_peer_row(run, peer) for run in runs if peer in run.peers])
+    def pk_and_f1(self) -> list[str]:
+        """Return the default method's Pk with its interval, and its F1."""
+        return [with_interval(self.summaries[DEFAULT].pk), f"{self.summaries[DEFAULT].f1.value:.3f}"]
 
 
-def _pk_table(runs: Sequence[Run], targets: Mapping[str, float]) -> str:
-    header = ["Set", "Documents", *runs[0].baselines, *runs[0].methods]
+def default_table(runs: Sequence[Run]) -> str:
+    """Return the default method beside the baselines."""
+    header = ["Set", "No boundary", "Even", "Random", "Pk", "F1", "Segments found / true"]
     rows = [
-        [
-            run.name,
-            f"{len(run.golds):,}",
-            *(f"{run.summaries[name].pk.value:.3f}" for name in run.baselines),
-            *(with_interval(run.summaries[name].pk) for name in run.methods),
-        ]
+        [run.name, *map(run.pk, run.baselines), *run.pk_and_f1(), found_and_true(run.summaries[DEFAULT])]
         for run in runs
     ]
-    if any(run.name in targets for run in runs):
-        header.append("Target")
-        for run, row in zip(runs, rows, strict=True):
-            row.append(f"{targets[run.name]:.2f}" if run.name in targets else "")
     return table(header, rows)
 
 
-def _peer_row(run: Run, peer: str) -> list[str]:
-    theirs = run.peers[peer]
-    golds = run.golds[: len(theirs)]
-    ours = [cuts[: len(theirs)] for cuts in run.methods.values()]
-    nothing, rival, *methods = (summarise(golds, cuts) for cuts in ([[]] * len(golds), theirs, *ours))
-    return [
-        run.name,
-        f"{len(golds):,} of {len(run.golds):,}",
-        *(f"{summary.pk.value:.3f}" for summary in (nothing, rival, *methods)),
-        with_interval(pk_difference(golds, ours[0], theirs), sign="+"),
-        f"{rival.f1.value:.3f}",
-        f"{methods[0].f1.value:.3f}",
-        found_and_true(rival),
+def peer_table(runs: Sequence[Run]) -> str:
+    """Return each peer's Pk, and the default's difference from it on the same documents."""
+
+    def cells(run: Run, peer: str) -> list[str]:
+        size = len(run.peers[peer])
+        difference = pk_difference(run.golds[:size], run.methods[DEFAULT][:size], run.peers[peer])
+        return [str(size), run.pk(peer), with_interval(difference, sign="+")]
+
+    header = [cell for peer in runs[0].peers for cell in ("Documents", peer, f"Difference from {peer}")]
+    rows = [[run.name, *(cell for peer in run.peers for cell in cells(run, peer))] for run in runs]
+    return table(["Set", *header], rows)
+
+
+def count_table(runs: Sequence[Run]) -> str:
+    """Return the Pk of every method and peer, for runs that were given the number of segments."""
+    header = ["Set", f"`{DEFAULT}`", "F1", *(f"`{method}`" for method in OTHERS), *runs[0].peers]
+    return table(header, [[run.name, *run.pk_and_f1(), *map(run.pk, (*OTHERS, *run.peers))] for run in runs])
+
+
+def method_table(runs: Sequence[Run]) -> str:
+    """Return the Pk of the methods other than the default."""
+    rows = [[run.name, run.pk(NO_BOUNDARY), *(with_interval(run.summaries[one].pk) for one in OTHERS)] for run in runs]
+    return table(["Set", "No boundary", *(f"`{method}`" for method in OTHERS)], rows)
+
+
+def condition_table(runs: Sequence[Run], with_count: Sequence[Run]) -> str:
+    """Return the default method without the number of segments, and with it."""
+    header = ["Set", "No boundary", "Pk", "F1", "Segments found / true", "Pk, count given", "F1, count given"]
+    rows = [
+        [run.name, run.pk(NO_BOUNDARY), *run.pk_and_f1(), found_and_true(run.summaries[DEFAULT]), *given.pk_and_f1()]
+        for run, given in zip(runs, with_count, strict=True)
     ]
+    return table(header, rows)

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fhmm
+from evaluation import pages
 from evaluation.retrieval_scores import average_precision, difference
 from evaluation.retrieval_sets import NAMES, TUNING, Collection, read_collection
 from fhmm._evaluate.tables import table, with_interval
@@ -85,7 +86,7 @@ def report() -> bool:
         + [f"{precisions.mean():.3f}" for precisions in result.values()]
         for collection, result in zip(collections, results, strict=True)
     ]
-    print(table(["Collection", "Documents", "Queries", *results[0]], rows), end="\n\n")
+    scores = table(["Collection", "Documents", "Queries", *results[0]], rows)
     pairs = [
         ("GaP", "Dirichlet"),
         ("HMM", "Dirichlet"),
@@ -94,10 +95,14 @@ def report() -> bool:
         ("HMM", "GaP"),
     ]
     rows = [
-        [f"{ours} less {theirs}", *(with_interval(difference(result[ours], result[theirs]), "+") for result in results)]
+        [
+            f"{ours} minus {theirs}",
+            *(with_interval(difference(result[ours], result[theirs]), "+") for result in results),
+        ]
         for ours, theirs in pairs
     ]
-    print(table(["Difference", *(collection.label for collection in collections)], rows))
+    differences = table(["Difference", *(collection.label for collection in collections)], rows)
+    pages.publish("search.md", "retrieval", f"{scores}\n\n{differences}")
     return all(
         sum(result[name].mean() > result["Dirichlet"].mean() for result in results) >= 2 for name in ("GaP", "HMM")
     )

@@ -20,6 +20,7 @@ from pathlib import Path
 import numpy as np
 
 import fhmm
+from evaluation import pages
 from evaluation.retrieval_scores import Span, ratio, retrieve, shared
 from evaluation.retrieval_sets import NAMES, TUNING, Collection, read_collection
 from fhmm._cli.main import run
@@ -115,7 +116,7 @@ def rivals(joined: Joined, queries: Sequence[str]) -> dict[str, Outcome]:
     spans = {
         "Whole files": [(number, 0, len(file)) for number, file in enumerate(joined.files)],
         f"Windows of {WINDOW_WORDS} words": windows(joined.files, WINDOW_WORDS),
-        "Windows as long as ours": windows(joined.files, our_words),
+        "Windows of equal length": windows(joined.files, our_words),
     }
     return {name: searched(joined, own, queries) for name, own in spans.items()} | {OURS: ours}
 
@@ -164,9 +165,13 @@ def main() -> int:
     tunes = parser.parse_args().tune
     names, ways = ([TUNING], granularities) if tunes else (NAMES, rivals)
     results = [measure(read_collection(name), ways) for name in names]
-    header = ["Passages", "Count", "Success", "Share of the true segments'", "Reciprocal rank", "Median rank"]
-    print(table([*header, "Median characters read"], [row for rows, _ in results for row in rows]))
-    return 0 if tunes or all(shares[OURS].value >= TARGET for _, shares in results) else 1
+    header = ["Passages", "Count", "Success", "Relative success", "Reciprocal rank", "Median rank"]
+    text = table([*header, "Median characters read"], [row for rows, _ in results for row in rows])
+    if tunes:
+        print(text)
+        return 0
+    pages.publish("search.md", "retrieval_joined", text)
+    return 0 if all(shares[OURS].value >= TARGET for _, shares in results) else 1
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 import fhmm
+from evaluation import pages
 from evaluation.reproduction import (
     article,
     clustering,
@@ -24,10 +25,10 @@ from evaluation.reproduction import (
     weights,
 )
 from evaluation.reproduction.models import Run
-from evaluation.reproduction.report import Section, fill, verdict_table
+from evaluation.reproduction.report import Section, verdict_table
 from fhmm.datasets import read_reuters
 
-PAGE = Path(__file__).parents[2] / "docs" / "reproduction.md"
+PAGE = pages.DOCS / "reproduction.md"
 #: The paper's best number of topics, for the claims that name none.
 N_TOPICS = 50
 #: What fhmm recommends for segmenting.
@@ -123,7 +124,7 @@ def main(folder: Path, n_seeds: int, page: Path, article_only: bool) -> None:
         parts["verdicts"] = f"With {n_seeds} seeds, and {2 * n_seeds} for clustering:\n\n{verdicts}"
         click.echo(parts["verdicts"])
     try:
-        page.write_text(fill(page.read_text(encoding="utf-8"), parts), encoding="utf-8", newline="\n")
+        pages.rewrite(page, parts)
     except ValueError as error:
         raise click.ClickException(f"{page}: {error}") from error
     note(f"Wrote {page} and its figures")

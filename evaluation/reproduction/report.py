@@ -1,7 +1,6 @@
-"""Verdicts, tables, and their places in the page."""
+"""Verdicts and tables."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,14 +50,3 @@ def verdict_table(findings: Sequence[Finding]) -> str:
     return table(
         ["Claim", "Verdict", "Measured"], [[one.claim, f"**{one.verdict}**", one.measured] for one in findings]
     )
-
-
-def fill(page: str, parts: Mapping[str, str]) -> str:
-    """Return the page with each part between its ``<!-- begin NAME -->`` and ``<!-- end NAME -->`` lines."""
-    for name, text in parts.items():
-        begin, end = f"<!-- begin {name} -->", f"<!-- end {name} -->"
-        place = re.search(f"{re.escape(begin)}.*?{re.escape(end)}", page, re.DOTALL)
-        if place is None:
-            raise ValueError(f"The page has no place for {name!r}. Add the lines {begin} and {end} to it.")
-        page = f"{page[: place.start()]}{begin}\n\n{text}\n\n{end}{page[place.end() :]}"
-    return page

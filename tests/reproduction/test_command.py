@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
+from evaluation.pages import fill
 from evaluation.reproduction import __main__ as command
 from evaluation.reproduction import article, perplexity, protocol
-from evaluation.reproduction.report import fill
 
 GENERATED = re.compile(r"(<!-- begin (\S+) -->)(.*?)(<!-- end \2 -->)", re.DOTALL)
 
