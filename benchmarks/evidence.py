@@ -5,7 +5,7 @@ import numpy as np
 import fhmm
 from benchmarks import data
 from fhmm._decoding.decoder import decode
-from fhmm._segmenter.clues import PLAIN, shared_clues
+from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
 from fhmm._segmenter.maxent import gather
 
 
@@ -19,7 +19,7 @@ class Clue:
 
     def setup(self, name: str) -> None:
         model = fhmm.load()._current()
-        self.clue = shared_clues(model).get(name) or PLAIN[name]()
+        self.clue = shared_clues(model).get(name) or SELF_CONTAINED[name]()
         self.reading = model.read(fhmm.Document(_text()))
 
     def time_features(self, name: str) -> None:
@@ -33,7 +33,7 @@ class Stages:
     def setup(self) -> None:
         self.model, self.document = fhmm.load()._current(), fhmm.Document(_text())
         maxent, reading = self.model.required_maxent(), self.model.read(self.document)
-        self.network, self.features = maxent.network, gather(maxent.clues, reading)
+        self.network, self.features = maxent.network.layers, gather(maxent.clues, reading)
         self.probabilities = np.tile(maxent.probabilities(reading), 10)
 
     def time_read(self) -> None:

@@ -6,6 +6,7 @@ import fhmm
 from benchmarks import data
 from fhmm._labelling.keywords import keywords
 from fhmm._reading.prepare import read
+from fhmm._reading.word_cache import WordCache
 from fhmm._text.analyzer import Analyzer
 
 N_WORDS = [2_000] if data.SMALL else [2_000, 100_000]
@@ -20,7 +21,7 @@ class Keywords:
     param_names = ("n_words",)
 
     def setup(self, n_words):
-        self.reading = read(fhmm.Document(data.long_text(n_words)), Analyzer())
+        self.reading = read(fhmm.Document(data.long_text(n_words)), WordCache(Analyzer()))
         self.starts = np.arange(0, len(self.reading.terms), 200)
         self.rarity = np.ones(len(self.reading.stems), np.float32)
 

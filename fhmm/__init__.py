@@ -18,9 +18,9 @@ if _TYPE_CHECKING:
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
     from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
+    from fhmm._results import Segment as Segment
     from fhmm._search.index import PassageIndex as PassageIndex
     from fhmm._search.passages import Hit as Hit
-    from fhmm._segmentation import Segment as Segment
     from fhmm._segmentation import Segmentation as Segmentation
     from fhmm._segmenter.api import load as load
     from fhmm._segmenter.api import segment as segment
@@ -46,7 +46,7 @@ _HOMES = {
     "segment_many": "fhmm._segmenter.api",
     "Hit": "fhmm._search.passages",
     "PassageIndex": "fhmm._search.index",
-    "Segment": "fhmm._segmentation",
+    "Segment": "fhmm._results",
     "Segmentation": "fhmm._segmentation",
 }
 _MODULES = ("datasets", "evidence", "metrics")

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._text.layout import PARAGRAPH_GAP, Layout, Turn
+from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP, Layout, Turn
 from fhmm._text.limits import check_document_size
-from fhmm._text.scan import PLAIN, scan
+from fhmm._text.scan import scan
 from fhmm._text.words import Words
 
 
@@ -34,7 +34,7 @@ class Document:
 
     text: str
     source: str | None = field(default=None, kw_only=True)
-    _layout: Layout = field(default=PLAIN, init=False)
+    _layout: Layout = field(default=NO_LAYOUT, init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -109,16 +109,17 @@ class Document:
         return f"Document({shown!r})" if self.source is None else f"Document({shown!r}, source={self.source!r})"
 
 
-def as_document(text: object) -> Document:
+def as_document(text: object, name: str = "A text") -> Document:
     """Return a text as a Document, or say what it should have been."""
-    if isinstance(text, Document):
-        return text
-    if isinstance(text, str):
-        return Document(text)
-    hint = " To read a file, use fhmm.read(path)." if isinstance(text, PathLike | bytes) else ""
-    if isinstance(text, list | tuple):
-        hint = " For sentences use Document.from_sentences, and for several texts segment_many."
-    raise TypeError(f"A text must be a str or a Document, not {type(text).__name__}.{hint}")
+    if isinstance(text, str | Document):
+        return Document(text) if isinstance(text, str) else text
+    hints = {
+        PathLike | bytes: " To read a file, use fhmm.read(path); for several, fhmm.read_corpus.",
+        list | tuple: " For sentences use Document.from_sentences, and for several texts segment_many.",
+        float | None: " Leave out the missing values.",
+    }
+    hint = "".join(hint for kind, hint in hints.items() if isinstance(text, kind))
+    raise TypeError(f"{name} must be a str or a Document, not {type(text).__name__}.{hint}")
 
 
 def check_many(name: str, texts: object) -> None:

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import TypeVar
 
 from fhmm._config import available_cores
+from fhmm._errors import Option, OptionError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,7 +17,9 @@ def thread_count(n_jobs: int | None) -> int:
     if n_jobs is None:
         return 1
     if isinstance(n_jobs, bool) or not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be None, a positive number of threads or -1 for all cores, not {n_jobs!r}.")
+        raise OptionError(
+            Option("n_jobs"), f" must be None, a positive number of threads or -1 for all cores, not {n_jobs!r}."
+        )
     return int(n_jobs) if n_jobs > 0 else max(1, available_cores() + 1 + int(n_jobs))
 
 

@@ -1,77 +1,15 @@
-"""What segmenting returns."""
+"""What segmenting returns: the result, and the ways to show it. The writers are imported on first use."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, overload
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+from fhmm._results import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, kw_only=True)
-class Segment:
-    """One passage of a text."""
-
-    #: The index of its first character in the whole text.
-    start: int
-    #: The index just past its last character.
-    end: int
-    #: The whole text's ``[start:end]``.
-    text: str
-    #: The model's topic that best fits the passage.
-    topic: int
-    #: Words of the passage that set it apart, best first.
-    keywords: tuple[str, ...]
-    #: The probability of a boundary at ``start``; 1 for the first segment.
-    confidence: float
-    #: When it starts, in seconds; ``None`` for a text without times.
-    start_time: float | None = None
-    #: When it ends, likewise.
-    end_time: float | None = None
-    #: The named speakers, in order of first speaking; empty if the text names none.
-    speakers: tuple[str, ...] = ()
-
-
-class WordDetail(Protocol):
-    """The per-word results, which are large and so are computed only when someone asks. It pickles."""
-
-    def spans(self) -> NDArray[np.int64]: ...
-
-    def topics(self) -> NDArray[np.float32]: ...
-
-    def top_words(self, topic: int) -> list[str]: ...
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Segmentation(Sequence[Segment]):
+class Segmentation(Result):
     """The segments of one text, in order: a sequence of :class:`Segment`."""
-
-    #: The whole text, which every offset indexes.
-    text: str
-    #: Where the text came from, if it was read from a file.
-    source: str | None
-    #: The share of the content words that the model has never seen, from 0 to 1.
-    unknown_share: float
-    #: ``(n_gaps,)``: the offset of each place where the text could be cut.
-    gap_offsets: NDArray[np.int64]
-    #: ``(n_gaps,)``: the probability of a boundary at each of those places.
-    gap_probabilities: NDArray[np.float64]
-    _segments: tuple[Segment, ...]
-    _detail: WordDetail
-
-    @cached_property
-    def word_spans(self) -> NDArray[np.int64]:
-        """``(n_words, 2)``: where each word starts and ends."""
-        return self._detail.spans()
-
-    @cached_property
-    def word_topics(self) -> NDArray[np.float32]:
-        """``(n_words, n_topics)``: each word's mixture of topics, computed on first use."""
-        return self._detail.topics()
 
     def render(self, format: str = "text") -> str:
         """Return what ``fhmm segment --format`` prints.
@@ -119,24 +57,3 @@ class Segmentation(Sequence[Segment]):
         from fhmm._render.page import notebook_view
 
         return notebook_view(self)
-
-    def __len__(self) -> int:
-        return len(self._segments)
-
-    @overload
-    def __getitem__(self, index: int) -> Segment: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Segment]: ...
-
-    def __getitem__(self, index: int | slice) -> Segment | Sequence[Segment]:
-        return self._segments[index]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Segmentation) and (self.text, self._segments) == (other.text, other._segments)
-
-    def __hash__(self) -> int:
-        return hash(self._segments)
-
-    def __repr__(self) -> str:
-        return f"<Segmentation of {len(self.text):,} characters into {len(self):,} segments>"

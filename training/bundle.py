@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 
 import fhmm
-from fhmm._maxent.context import with_relative
 from fhmm._reading.prepare import read
 from fhmm._reading.reading import Example
+from fhmm._reading.word_cache import WordCache
 from fhmm._segmenter import gold, word_statistics
 from fhmm._segmenter.clues import shared_clues
-from fhmm._segmenter.maxent import MaxEnt, gather
+from fhmm._segmenter.maxent import MaxEnt, Network, feature_names, gather
 from fhmm._segmenter.model import Model, as_foreign
 from fhmm._text.analyzer import Analyzer
 from fhmm._word_models.tagger import Tagger
@@ -121,7 +121,7 @@ def examples(
     )
     assert model.wording is not None
     # What English looks like to a model that does not know it: as with a stemmer and stop list, and as with neither.
-    strangers = [model.vocabulary._analyzer] * 3 + [Analyzer(stem=False, stop_words=())]
+    strangers = [WordCache(model.vocabulary._analyzer)] * 3 + [WordCache(Analyzer(stem=False, stop_words=()))]
     for kind, source, count, weight in MIX:
         for _ in range(round(count * share) if source in sources else 0):
             if not (text := getattr(shapes, kind)(source)):
@@ -166,11 +166,20 @@ def relative_columns(clues: list[Evidence]) -> np.ndarray:
     )
 
 
+def placed_rows(wording: Wording, reading: Reading, rows: np.ndarray) -> np.ndarray:
+    """Return (4, n_units): the row of the common word in each place of each unit, or -1."""
+    firsts, lasts = reading.edges[:-1], reading.edges[1:] - 1
+    words = np.array([firsts, firsts + 1, firsts + 2, lasts])
+    found = rows[reading.forms[np.minimum(words, lasts)]]
+    found[(words > lasts) | (found >= wording.placed.shape[1])] = -1
+    return found
+
+
 def wording_matrix(wording: Wording, reading: Reading) -> sparse.csr_array:
     """Return what each unit takes from each row of the stacked wording tables, as ``Wording.features`` sums them."""
-    rows, lengths = wording.rows(reading), np.diff(reading._edges)
+    rows, lengths = wording.rows(reading), np.diff(reading.edges)
     units = np.repeat(np.arange(len(lengths)), lengths)
-    placed = wording.placed_rows(reading, rows)
+    placed = placed_rows(wording, reading, rows)
     first_rows = len(wording.words) + wording.placed.shape[1] * np.arange(N_PLACES)[:, None]
     columns = np.concatenate([rows[reading.forms], np.where(placed >= 0, placed + first_rows, -1).ravel()])
     values = np.concatenate([lengths[units] ** -0.5, np.ones(placed.size)]).astype(np.float32)
@@ -187,7 +196,10 @@ def cases(model: Model, clues: list[Evidence], drawn: Iterator[tuple[Example, fl
     relative = relative_columns(clues)
     return [
         network.Case(
-            with_relative(gather(clues, reading), relative), wording_matrix(model.wording, reading), marks, weight
+            network.with_relative(gather(clues, reading), relative),
+            wording_matrix(model.wording, reading),
+            marks,
+            weight,
         )
         for (reading, marks), weight in drawn
     ]
@@ -204,6 +216,8 @@ def with_maxent(
     wording = Wording(
         model.wording.words, anywhere, placed.reshape(N_PLACES, -1, table.shape[1]), step, model.wording.openings
     )
-    names = [(clue.name, feature) for clue in [*clues, wording] for feature in clue.feature_names]
-    weights = np.array([PAUSE_WEIGHT * (name == ("structure", "pause")) for name in names])
-    return replace(model, wording=wording, maxent=MaxEnt((*clues, wording), fitted, weights, 1.0, 0.0))
+    names = feature_names([*clues, wording])
+    weights = np.array([PAUSE_WEIGHT * (name == "structure: pause") for name in names])
+    return replace(
+        model, wording=wording, maxent=MaxEnt((*clues, wording), Network(tuple(names), fitted), weights, 1.0, 0.0)
+    )

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from fhmm._maxent.logistic import fit_multinomial
 from fhmm._reading.word_table import WordTable, spellings_of
 from fhmm._word_models.tagger import N_BUCKETS, N_LEARNED, N_SHAPES, N_SLOTS, UNLISTED, WEIGHT_STEP, Tagger
 from training.entity_data import Labelled, label, training_passages
-from training.entity_lexicon import N_CLASSES, N_KINDS, N_RATES, N_SPECIAL, word_classes
+from training.entity_lexicon import N_CLASSES, N_NAME_KINDS, N_RATES, N_SPECIAL, word_classes
+from training.multinomial import fit_multinomial
 
 _MIN_USES = 4  # two in each copy; rarer words teach the weights that unknown ones get
 _PENALTIES = (1.5, 1.0, 10.0)  # for words, classes and affixes
@@ -49,18 +49,18 @@ def fit_tagger(examples: list[Labelled], weights: list[float], classes: dict[str
     ]
     tags = np.concatenate([example.tags for example in examples])
     widths = [block.shape[1] for block in blocks]
-    model = fit_multinomial(
-        sparse.hstack(blocks),
+    fitted, intercepts = fit_multinomial(
+        sparse.hstack(blocks, format="csr"),
         tags,
         n_classes=N_LEARNED,
-        penalty=np.repeat(_PENALTIES, widths),
-        sample_weight=np.repeat(weights, [len(example.tags) for example in examples]),
+        penalties=np.repeat(_PENALTIES, widths),
+        sample_weights=np.repeat(weights, [len(example.tags) for example in examples]),
         max_iter=60,
     )
 
-    by_word, shared, by_affix = np.split(model.weights, np.cumsum(widths[:-1]))
+    by_word, shared, by_affix = np.split(fitted, np.cumsum(widths[:-1]))
     by_class = (sharing @ shared).reshape(N_CLASSES, N_SHAPES, N_SLOTS, N_LEARNED)
-    by_class[:, :, 2] += model.intercept + _EAGERNESS * (np.arange(N_LEARNED) > 0)
+    by_class[:, :, 2] += intercepts + _EAGERNESS * (np.arange(N_LEARNED) > 0)
     by_word = by_word.reshape(-1, N_SLOTS, N_LEARNED)
     return Tagger(words, class_of[:-1].astype(np.uint8), _rounded(by_word), _rounded(by_class), _rounded(by_affix))
 
@@ -87,11 +87,11 @@ def _shared_class_weights() -> sparse.csr_array:
     word_class, shape = np.divmod(rows, N_SHAPES)
     rate, kind = (
         np.where(word_class < N_SPECIAL, word_class, N_SPECIAL + part)
-        for part in np.divmod(word_class - N_SPECIAL, N_KINDS)
+        for part in np.divmod(word_class - N_SPECIAL, N_NAME_KINDS)
     )
     parts = [
         (rate * N_SHAPES + shape, (N_SPECIAL + N_RATES) * N_SHAPES),
-        (kind * N_SHAPES + shape, (N_SPECIAL + N_KINDS) * N_SHAPES),
+        (kind * N_SHAPES + shape, (N_SPECIAL + N_NAME_KINDS) * N_SHAPES),
         (word_class, N_CLASSES),
     ]
     return sparse.hstack([_indicators(rows, columns, (len(rows), width)) for columns, width in parts])

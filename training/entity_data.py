@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fhmm._document import Document
 from fhmm._reading.prepare import read
 from fhmm._reading.reading import Reading
+from fhmm._reading.word_cache import WordCache
 from fhmm._text.analyzer import Analyzer
 from fhmm._word_models.tagger import TAGS
 
@@ -23,7 +24,7 @@ _TAG_OF = {
     **dict.fromkeys(["ORG", "corporation", "group"], TAGS.index("company")),
 }
 _CLITIC = re.compile(r"n['’]t|['’](s|d|m|ll|re|ve)", re.IGNORECASE)
-_ANALYZER = Analyzer()
+_WORDS = WordCache(Analyzer())
 
 
 class Labelled(NamedTuple):
@@ -68,7 +69,7 @@ def label(passage: Passage, *, cased: bool) -> Labelled:
             sentence += token if cased else token.lower()
         sentences.append(sentence)
         offset += len(sentence) + 1
-    reading = read(Document.from_sentences(sentences if cased else [" ".join(sentences)]), _ANALYZER)
+    reading = read(Document.from_sentences(sentences if cased else [" ".join(sentences)]), _WORDS)
     token_of_word = np.searchsorted(starts, reading.spans[:, 0], side="right") - 1
     return Labelled(reading, np.array(tags)[token_of_word], np.array(names)[token_of_word])
 

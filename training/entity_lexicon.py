@@ -13,8 +13,8 @@ HONORIFIC, DESIGNATOR, N_SPECIAL = 2, 3, 4
 # Any other class pairs how often the word is capitalised inside a sentence with what WordNet says it can name.
 _CAPITAL_SHARES = (0.02, 0.15, 0.5, 0.9)
 _KINDS = ("nothing", "given name", "surname", "place", "group", "person or place")
-N_RATES, N_KINDS = len(_CAPITAL_SHARES) + 1, len(_KINDS)
-N_CLASSES = N_SPECIAL + N_RATES * N_KINDS
+N_RATES, N_NAME_KINDS = len(_CAPITAL_SHARES) + 1, len(_KINDS)
+N_CLASSES = N_SPECIAL + N_RATES * N_NAME_KINDS
 
 _HONORIFICS = """adm ambassador bishop capt captain chairman chancellor col colonel congressman congresswoman dame dr
 gen gov governor judge lady lord lt mayor minister miss mr mrs ms premier president prince princess prof professor rep
@@ -34,7 +34,7 @@ def word_classes(data: Path, wordnet: Path) -> dict[str, int]:
     classes = {}
     for word in {word for word, count in uses.items() if count >= _MIN_USES} | kinds.keys():
         rate = bisect(_CAPITAL_SHARES, capitalised[word] / uses[word] if uses[word] else 1.0)
-        classes[word] = N_SPECIAL + rate * N_KINDS + _KINDS.index(kinds.get(word, "nothing"))
+        classes[word] = N_SPECIAL + rate * N_NAME_KINDS + _KINDS.index(kinds.get(word, "nothing"))
     classes |= dict.fromkeys(_HONORIFICS.split(), HONORIFIC) | dict.fromkeys(_DESIGNATORS.split(), DESIGNATOR)
     for network in NETWORKS:
         classes |= dict.fromkeys([network, ".".join(network)], NETWORK)

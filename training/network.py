@@ -169,3 +169,11 @@ def export(parameters: Parameters, centre: np.ndarray, scale: np.ndarray, relati
         entry_bias=parameters["entry_bias"] - centre @ entry,
         **{name: parameters[name] for name in ("layers", "pooled", "biases", "output", "output_bias")},
     )
+
+
+def with_relative(features: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Append some columns again, in standard deviations from their mean over this text."""
+    relative = features[:, columns]
+    relative -= relative.sum(0) / len(features)
+    relative /= np.sqrt(np.einsum("ij,ij->j", relative, relative) / len(features) + np.float32(1e-3))
+    return np.concatenate([features, relative], axis=1)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, in_turns
-from fhmm._reading import word_cache
 
 if TYPE_CHECKING:
     from evaluation.peers.base import Peer
@@ -35,7 +34,7 @@ def _against(peer: "Peer", must: float) -> Row:
             fhmm.segment(text)
 
     def on_new_words() -> None:
-        word_cache._holder.cache_clear()
+        fhmm.load()._current()._word_caches.clear()
         ours()
 
     def theirs() -> None:

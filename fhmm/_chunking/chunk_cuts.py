@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._chunking.length_cache import Ruler
+from fhmm._chunking.length_cache import Length, Ruler
 from fhmm._decoding.decoder import Allowed, decode
 from fhmm._decoding.paths import Lattice, NoPathError, Path
+from fhmm._errors import Option
 
 # Sizes are estimates until measured. A step that proves wrong is barred and the text decoded again, in the last
 # rounds with only this share of the room. At 0, nothing is left but parts of chunks that are known to fit.
@@ -25,6 +26,7 @@ class Limits:
     most: float  # infinite, if there is no limit
     least: int | None  # of a chunk without its overlap
     overlap: int
+    length: Length
 
     @property
     def room(self) -> float:
@@ -89,7 +91,7 @@ class Fitter:
         if fitting is None:  # a part of a chunk measures more than the whole
             fitting = self.packed
             if self.request.n_segments not in (None, len(fitting) - 1):
-                raise NoPathError(f"n_segments={self.request.n_segments} cannot meet max_size under this length.")
+                raise NoPathError(Option("n_segments"), " cannot meet ", Option("max_size"), " under this length.")
         return self.edges[fitting]
 
     def _earliest(self, share: float) -> NDArray[np.int64]:

@@ -12,8 +12,8 @@ from fhmm._checks import whole_number
 from fhmm._chunking import fallback_cuts as seam
 from fhmm._chunking.chunk_cuts import Fitter, Limits, Request
 from fhmm._chunking.length_cache import Length, Ruler, last_that
-from fhmm._decoding.decoder import decode
 from fhmm._decoding.paths import NoPathError
+from fhmm._errors import Option, OptionError
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
 
@@ -40,34 +40,22 @@ def check_limits(max_size: int | None, min_size: int | None, overlap: int, lengt
     most = math.inf if max_size is None else whole_number("max_size", max_size)
     overlap = whole_number("overlap", overlap, minimum=0)
     if overlap >= most:
-        raise ValueError(f"overlap must be less than max_size, which includes it, but {overlap} >= {max_size}.")
+        raise OptionError(
+            Option("overlap", overlap), " must be less than ", Option("max_size", most), ", which includes it."
+        )
     if min_size is None:
-        return Limits(most, None, overlap)
+        return Limits(most, None, overlap, length)
     least = int(min(whole_number("min_size", min_size, minimum=0), most, sys.maxsize))
     # A chunk reaches min_size without its overlap, unless there is no room for both.
-    return Limits(most, least if least <= most - overlap else max(least - overlap, 0), overlap)
+    return Limits(most, least if least <= most - overlap else max(least - overlap, 0), overlap, length)
 
 
-def limited_spans(
-    reading: Reading,
-    probabilities: NDArray[np.float64],
-    *,
-    n_segments: int | None,
-    granularity: float,
-    max_size: int | None,
-    min_size: int | None,
-    overlap: int,
-    length: Length,
-    layout: Layout,
-) -> tuple[Offsets, Offsets]:
+def limited_spans(reading: Reading, layout: Layout, request: Request, limits: Limits) -> tuple[Offsets, Offsets]:
     """Return where each chunk starts and ends. The ends are the cuts; a start reaches back by the overlap."""
-    limits = check_limits(max_size, min_size, overlap, length)
     if not reading.text:
         return np.empty(0, np.int64), np.empty(0, np.int64)
-    chunker = _Chunker(reading, layout, limits, Ruler(reading.text, length))
-    edges = chunker.around(reading.offsets[decode(probabilities, n_segments=n_segments, granularity=granularity)])
-    if not chunker.within_limits(edges):
-        edges = chunker.fit(Request(probabilities, reading.offsets, n_segments, granularity, edges))
+    chunker = _Chunker(reading, layout, limits, Ruler(reading.text, limits.length))
+    edges = request.free_edges if chunker.within_limits(request.free_edges) else chunker.fit(request)
     return chunker.overlapping_starts(edges) if limits.overlap else edges[:-1], edges[1:]
 
 
@@ -80,9 +68,6 @@ class _Chunker:
     @cached_property
     def seams(self) -> NDArray[np.uint8]:
         return seam.find_seams(self.reading, self.layout)
-
-    def around(self, cuts: Offsets) -> Offsets:
-        return np.concatenate([[0], cuts, [len(self.reading.text)]])
 
     def within_limits(self, edges: Offsets) -> bool:
         limits = self.limits
@@ -120,7 +105,7 @@ class _Chunker:
 
     def _fitting_pieces(self) -> Offsets:
         """Return the gaps, and as many worse seams as it takes for each piece to fit by itself."""
-        edges = self.around(self.reading.offsets)
+        edges = np.concatenate([[0], self.reading.offsets, [len(self.reading.text)]])
         too_long = self.ruler.sizes(edges) > self.limits.most
         for worst in _FALLBACKS:
             while too_long.any():
@@ -134,9 +119,10 @@ class _Chunker:
                 too_long = self.ruler.sizes(edges) > self.limits.most
         if too_long.any():
             start = int(edges[too_long.argmax()])
-            raise ValueError(
-                f"max_size={self.limits.most} cannot be met: the single character {self.reading.text[start]!r} at "
-                f"offset {start} has a length of {self.ruler.size(start, start + 1):g}. Raise max_size."
+            raise OptionError(
+                Option("max_size", self.limits.most),
+                f" cannot be met: the single character {self.reading.text[start]!r} at offset {start} has a length of "
+                f"{self.ruler.size(start, start + 1):g}. Raise it.",
             )
         return edges
 

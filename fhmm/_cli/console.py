@@ -1,6 +1,5 @@
 """Standard error: messages of one line, and the progress of long work."""
 
-import re
 import shutil
 import sys
 import threading
@@ -9,23 +8,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from fhmm._errors import InPython, Option, Pieces
 from fhmm._progress import listening
 
 # Work that ends sooner than this shows no progress at all.
 QUIET_SECONDS = 1.0
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.1, 15.0
-_FLAGS = {
-    "n_segments": "--segments",
-    "granularity": "--granularity",
-    "n_topics": "--topics",
-    "n_jobs": "--jobs",
-    "max_size": "--max-size",
-    "min_size": "--min-size",
-    "random_state": "--seed",
-}
-_ARGUMENT = re.compile(rf"(?<![\w/\\.'-])({'|'.join(_FLAGS)})(?:=|(?![\w/\\'-]|\.\w))")
-_CHOICE = re.compile(r"\b(method|rule|init|language)='([\w-]+)'")
-_FOR_PYTHON = re.compile(r" \(\w+= in Python\)")
+# The library's options whose flags have another name.
+_RENAMED = {"n_segments": "segments", "n_topics": "topics", "n_jobs": "jobs", "random_state": "seed"}
 
 _lock = threading.RLock()
 _progress_width = 0
@@ -52,8 +42,14 @@ def describe(problem: BaseException) -> str:
     if isinstance(problem, OSError) and problem.strerror:
         name = "" if problem.filename is None else f"{problem.filename or repr('')}: "
         return f"{name}{problem.strerror}."
-    message = _CHOICE.sub(r"--\1 \2", _FOR_PYTHON.sub("", str(problem)))
-    return _ARGUMENT.sub(lambda found: _FLAGS[found[1]] + " " * found[0].endswith("="), message)
+    return "".join(map(_for_command_line, problem.args)) if isinstance(problem, Pieces) else str(problem)
+
+
+def _for_command_line(piece: object) -> str:
+    if not isinstance(piece, Option):
+        return "" if isinstance(piece, InPython) else str(piece)
+    flag = "--" + _RENAMED.get(piece.name, piece.name).replace("_", "-")
+    return flag if piece.value is None else f"{flag} {piece.value}"
 
 
 def clear_progress() -> None:

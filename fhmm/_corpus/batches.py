@@ -1,4 +1,4 @@
-"""Read texts or tokens a batch at a time, as numbers in a lexicon of spellings."""
+"""Read texts or tokens a batch at a time, as numbers in a numbered of spellings."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from fhmm._document import Document, check_many
 from fhmm._text.analyzer import Analyzer
-from fhmm._text.layout import PARAGRAPH_GAP
+from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP
 from fhmm._text.limits import check_document_size, check_word_size
-from fhmm._text.scan import PLAIN, scan, scan_together
+from fhmm._text.scan import scan, scan_together
 
 if TYPE_CHECKING:
-    from fhmm._kernels.scanner import Lexicon
+    from fhmm._kernels.scanner import Spellings
 
 Item = TypeVar("Item")
 
@@ -54,7 +54,7 @@ def text_groups(texts: Iterable[str | Document]) -> Iterator[list[str | Document
         if isinstance(text, str):
             return text, len(text)
         if isinstance(text, Document):
-            return text.text if text._layout == PLAIN else text, len(text.text)
+            return text.text if text._layout == NO_LAYOUT else text, len(text.text)
         advice = " For lists of tokens use Corpus.from_tokens." if isinstance(text, list | tuple) else ""
         raise TypeError(f"Text {index} is a {type(text).__name__}, not a str or a Document.{advice}")
 
@@ -93,24 +93,24 @@ def _groups(items: Iterable[Any], checked: Callable[[int, Any], tuple[Item, int]
         yield group
 
 
-def read_texts(texts: list[Any], lexicon: "Lexicon", analyzer: Analyzer) -> Batch:
+def read_texts(texts: list[Any], numbered: "Spellings", analyzer: Analyzer) -> Batch:
     """Scan strings and documents."""
     if analyzer.tokenizer is None and all(issubclass(kind, str) for kind in set(map(type, texts))):
-        return Batch(*scan_together(texts, lexicon, analyzer.language))
+        return Batch(*scan_together(texts, numbered, analyzer.language))
     batches = []
     for item in texts:
-        text, layout = (item, PLAIN) if isinstance(item, str) else (item.text, item._layout)
+        text, layout = (item, NO_LAYOUT) if isinstance(item, str) else (item.text, item._layout)
         words = scan(text, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
         numbers = np.empty(len(words.spellings), np.int32)
-        lexicon.add(words.spellings, numbers)
+        numbered.add(words.spellings, numbers)
         batches.append(Batch(numbers[words.forms], np.array([0, len(words.forms)], np.int64), words.gap_kinds))
     return joined(batches)
 
 
-def read_tokens(documents: list[list[str]], lexicon: "Lexicon", analyzer: Analyzer) -> Batch:
+def read_tokens(documents: list[list[str]], numbered: "Spellings", analyzer: Analyzer) -> Batch:
     """Number tokens that are already split."""
     offsets = np.cumsum([0, *map(len, documents)], dtype=np.int64)
     forms = np.empty(offsets[-1], np.int32)
     for tokens, start in zip(documents, offsets.tolist(), strict=False):
-        lexicon.add(tokens, forms[start:])
+        numbered.add(tokens, forms[start:])
     return Batch(forms, offsets, plain_gaps(offsets))

@@ -64,7 +64,7 @@ class TermCounter:
         self._start_lexicon()
 
     def _start_lexicon(self) -> None:
-        self.lexicon = scanner.Lexicon()
+        self.numbered = scanner.Spellings()
         self.folded: list[str] = []
         self.form_terms = np.zeros(0, np.int32)
         self.form_counts = np.zeros(0, np.int64)
@@ -72,21 +72,21 @@ class TermCounter:
     def count(self, groups: Iterable[Any], read: Callable[[Any, Any, Analyzer], Batch]) -> Iterator[Batch]:
         """Yield each group of documents as term ids, which ``finish`` may then renumber."""
         for group in groups:
-            batch = read(group, self.lexicon, self.analyzer)
-            spellings = self.lexicon.take_new()
+            batch = read(group, self.numbered, self.analyzer)
+            spellings = self.numbered.take_new()
             for start in range(0, len(spellings), _BLOCK):
                 self._learn(spellings[start : start + _BLOCK])
             tally.count_terms(
                 batch.ids, batch.offsets, self.n_documents, self.form_terms, self.form_counts, self.term_documents
             )
             self.n_documents += len(group)
-            if len(self.lexicon) > _MAX_SPELLINGS:
+            if len(self.numbered) > _MAX_SPELLINGS:
                 self._settle_forms()
             report("Reading documents", self.n_documents)
             yield batch
 
     def _learn(self, spellings: list[str]) -> None:
-        folded, terms = self.analyzer.analyse_once(spellings)
+        folded, terms = self.analyzer.analyse(spellings)
         first = len(self.folded)
         self.folded += folded
         self.form_terms = _with_room(self.form_terms, len(self.folded))

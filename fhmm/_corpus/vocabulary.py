@@ -76,7 +76,7 @@ class Vocabulary:
             raise ValueError("terms must not hold the same word twice.")
         analyzer = Analyzer(language, stem, lemmas, None, tokenizer)
         folded = [fold(word, analyzer.language) for word in words]
-        if None in analyzer.analyse_once(folded)[1]:  # what the outside model counts is no stop word
+        if None in analyzer.analyse(folded)[1]:  # what the outside model counts is no stop word
             analyzer = Analyzer(language, stem, lemmas, stop_words_of(analyzer.language) - set(folded), tokenizer)
         unseen = np.zeros(len(words), np.int64)
         vars(self).update(vars(self._counted(folded, words, unseen, unseen, 0, analyzer)))

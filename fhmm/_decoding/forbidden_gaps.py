@@ -13,13 +13,13 @@ LONGEST_HEADING = 12  # words
 ADDRESS = re.compile(r"://[!-~]+")
 _NUMBERED = re.compile(r"#{1,6} |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|(?:Chapter|CHAPTER|Part|PART) [\dIVXL]+\b")
 
-_COLON, _STOP, _N_KINDS = 0, 1, 5  # the kernel always writes five columns
+_COLON, _STOP, _N_MARKS = 0, 1, 5  # the kernel always writes five columns
 _MARK_KINDS = np.zeros(1 << 16, np.uint8)
 _MARK_KINDS[list(map(ord, ":："))] = 1 << _COLON
 _MARK_KINDS[list(map(ord, ".!?…。！？।؟"))] = 1 << _STOP
 
 
-def awkward_gaps(reading: Reading, probabilities: NDArray[np.float64]) -> list[int]:
+def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64]) -> list[int]:
     """Return the gaps that follow a colon or a plain-text heading, or lie in a web address."""
     found = []
     if "\n" in reading.text or "\r" in reading.text:
@@ -35,10 +35,10 @@ def awkward_gaps(reading: Reading, probabilities: NDArray[np.float64]) -> list[i
 
 
 def _after_lead_ins(reading: Reading, probabilities: NDArray[np.float64], at_paragraph: NDArray[np.bool_]) -> list[int]:
-    marks = np.zeros((len(reading.gaps), _N_KINDS), np.float32)
+    marks = np.zeros((len(reading.gaps), _N_MARKS), np.float32)
     units.find_marks(reading.text, reading.spans[:, 1][reading.gaps - 1], reading.offsets, _MARK_KINDS, marks)
     # A short line of its own may as well be a signature. It is a heading if a cut is likelier before it than after.
-    heading = np.diff(reading._edges[:-1]) <= LONGEST_HEADING
+    heading = np.diff(reading.edges[:-1]) <= LONGEST_HEADING
     heading[0] &= len(heading) > 1
     heading[1:] &= at_paragraph[:-1] & (probabilities[:-1] > probabilities[1:])
     return np.flatnonzero(at_paragraph & (marks[:, _STOP] == 0) & (heading | (marks[:, _COLON] > 0))).tolist()

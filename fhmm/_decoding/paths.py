@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._errors import Option, OptionError
 from fhmm._kernels import decoder
 
 Path = NDArray[np.int64]
 
 
-class NoPathError(ValueError):
+class NoPathError(OptionError):
     """No way of cutting meets the limits; ``possible`` is the nearest number of segments that does, if any."""
 
-    def __init__(self, message: str, possible: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, *message: str | Option, possible: int | None = None) -> None:
+        super().__init__(*message)
         self.possible = possible
 
 
@@ -53,10 +54,8 @@ class Lattice:
         fewer, more = self.best(prohibitive), self.best(-prohibitive)
         if not len(fewer) <= n_segments + 1 <= len(more):
             bound, path = ("at least", fewer) if n_segments < len(fewer) else ("at most", more)
-            message = (
-                f"n_segments={n_segments} cannot meet the size limits, which allow {bound} {len(path) - 1} segments."
-            )
-            raise NoPathError(message, len(path) - 1)
+            why = f" cannot meet the size limits, which allow {bound} {len(path) - 1} segments."
+            raise NoPathError(Option("n_segments", int(n_segments)), why, possible=len(path) - 1)
         while len(fewer) < n_segments + 1 < len(more):
             # At this cost the two paths tie, so any better path has a length between theirs.
             between = self.best((self.score(more) - self.score(fewer)) / (len(more) - len(fewer)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import webvtt
 
-from fhmm._errors import FormatError
+from fhmm._errors import FormatError, InPython
 from fhmm._formats.transcript import Line, assemble
 from fhmm._text.layout import Layout
 
@@ -57,7 +57,9 @@ def _captions(source: str, name: str) -> list[_Caption]:
     except webvtt.errors.MalformedFileError:
         raise FormatError(
             f"{name}, line {first + 1}: captions start with WEBVTT, or with a cue number and then its times. "
-            "To read the file as plain text, give --input-format text (format= in Python)."
+            "To read the file as plain text, give --input-format text",
+            InPython("format"),
+            ".",
         ) from None
     captions = []
     for cue in parsed.captions:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from fhmm._document import Document
-from fhmm._errors import FormatError
+from fhmm._errors import FormatError, InPython
 from fhmm._formats.kinds import fold_name
 
 #: A document, or why one record could not become one. The records after it are still good.
@@ -94,7 +94,9 @@ def json_lines(lines: Iterable[str], name: str, columns: Columns) -> Iterator[En
                     if line in ("{", "["):
                         raise FormatError(
                             f"{name}, line {number}: JSON Lines has a whole record on each line. "
-                            "For one JSON value over many lines, give --input-format json (format= in Python)."
+                            "For one JSON value over many lines, give --input-format json",
+                            InPython("format"),
+                            ".",
                         ) from None
                     yield "", error
 
@@ -146,6 +148,7 @@ def _find(names: Sequence[str], wanted: Sequence[str]) -> str | None:
 def _no_column(file_name: str, wanted: str, names: Sequence[str], role: str) -> FormatError:
     shown = ", ".join(repr(name[:30]) for name in names[:12]) + (", ..." if len(names) > 12 else "")
     return FormatError(
-        f"{file_name} has no column {wanted!r}, only {shown}. "
-        f"Name the right one with --{role}-column ({role}_column= in Python)."
+        f"{file_name} has no column {wanted!r}, only {shown}. Name the right one with --{role}-column",
+        InPython(f"{role}_column"),
+        ".",
     )

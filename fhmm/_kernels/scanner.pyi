@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-class Lexicon:
+class Spellings:
     def __len__(self) -> int: ...
     def add(self, spellings: list[str], forms: NDArray[np.int32]) -> None: ...
     def take_new(self) -> list[str]: ...
@@ -15,7 +15,7 @@ def find_words(
     characters: NDArray[np.uint32],
     classes: NDArray[np.uint8],
     at: int,
-    lexicon: Lexicon,
+    spellings: Spellings,
     spans: NDArray[np.int64],
     forms: NDArray[np.int32],
 ) -> tuple[int, int, int]: ...

@@ -62,7 +62,7 @@ cdef str decode(const uint32_t* word, Py_ssize_t length):
     return PyUnicode_DecodeUTF32(<const char*>word, 4 * length, "surrogatepass", &byte_order)
 
 
-cdef class Lexicon:
+cdef class Spellings:
     """Spellings, numbered in order of first use. One thread at a time may use it."""
 
     cdef Table table
@@ -281,7 +281,7 @@ def find_words(
     const uint32_t[::1] characters,
     const uint8_t[::1] classes,
     Py_ssize_t at,
-    Lexicon lexicon not None,
+    Spellings spellings not None,
     int64_t[:, ::1] spans,
     int32_t[::1] forms,
 ):
@@ -291,13 +291,13 @@ def find_words(
     """
     cdef Py_ssize_t end = characters.shape[0] - 1
     cdef Scan scan = Scan(
-        &characters[0], &classes[0], &lexicon.table, &spans[0, 0], &forms[0], forms.shape[0], 0, at, 0, False
+        &characters[0], &classes[0], &spellings.table, &spans[0, 0], &forms[0], forms.shape[0], 0, at, 0, False
     )
-    if lexicon.recent == NULL and end >= LONG_TEXT:
-        lexicon.recent = <Recent*>calloc(1 << RECENT_BITS, sizeof(Recent))
+    if spellings.recent == NULL and end >= LONG_TEXT:
+        spellings.recent = <Recent*>calloc(1 << RECENT_BITS, sizeof(Recent))
     with nogil:
-        while lexicon.recent != NULL and scan.at + WINDOW <= end and scan.n_words + WINDOW <= scan.room:
-            scan_window(&scan, lexicon.recent)
+        while spellings.recent != NULL and scan.at + WINDOW <= end and scan.n_words + WINDOW <= scan.room:
+            scan_window(&scan, spellings.recent)
         scan_until(&scan, end)
     if scan.out_of_memory:
         raise MemoryError

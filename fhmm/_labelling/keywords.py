@@ -1,6 +1,7 @@
 """Words that could stand as each segment's title."""
 
 import re
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -11,6 +12,7 @@ from fhmm._kernels import keywords as kernel
 from fhmm._labelling.title_words import CAPITALISED, CLASS_WEIGHTS, GRAMMAR, UNSPACED, WEAK, classify
 from fhmm._reading.prepare import without_spans
 from fhmm._reading.reading import Reading
+from fhmm._reading.word_cache import PerSpelling
 from fhmm._text.layout import PARAGRAPH_GAP
 
 # Text that is not prose, by a character that it must hold.
@@ -94,7 +96,7 @@ def rank(
         terms,
         reading.forms,
         reading.gap_kinds,
-        reading._by_spelling(classify, lambda words: np.frombuffer(classify(words, reading.language), np.uint8)),
+        reading.per_spelling(_classifier(reading.language)),
         CLASS_WEIGHTS,
         # The root keeps a rare word said twice from beating the subject said ten times.
         np.sqrt(rarity, dtype=np.float32),
@@ -106,6 +108,11 @@ def rank(
         best,
     )
     return best, seen_inside
+
+
+@cache
+def _classifier(language: str) -> PerSpelling:
+    return lambda spellings: np.frombuffer(classify(spellings, language), np.uint8)
 
 
 def _without_marks(reading: Reading) -> NDArray[np.int32]:

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-NEVER, WEAK, PLAIN, CAPITALISED, BEFORE_NOUN, BEFORE_VERB = range(6)
+NEVER, WEAK, ORDINARY, CAPITALISED, BEFORE_NOUN, BEFORE_VERB = range(6)
 # For each class: the word's own weight, its factor on the next word's weight, and its vote for its spelling.
 CLASS_WEIGHTS = np.array(
     [[0, 1, 0], [0.4, 1, 0.4], [1, 1, 1], [1, 1, 0.6], [0, 1.3, 0], [0, 0.5, 0]],
@@ -81,7 +81,7 @@ def _unusual_class(word: str, language: str) -> int | None:
     if UNSPACED.match(word):
         if _NUMERALS.fullmatch(word) or (len(word) <= 2 and GRAMMAR.search(word)):
             return NEVER
-        return PLAIN if len(word) > 1 else WEAK
+        return ORDINARY if len(word) > 1 else WEAK
     if len(word.strip("_.-")) < 2 or _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):
         return NEVER
     return None
@@ -105,7 +105,7 @@ def classify(spellings: list[str], language: str) -> bytes:
         elif word.endswith(weak_endings) and _has_weak_ending(word, weak_endings):
             classes.append(WEAK)
         else:
-            classes.append(WEAK if len(word) == 2 and word.isascii() else PLAIN)
+            classes.append(WEAK if len(word) == 2 and word.isascii() else ORDINARY)
     return bytes(classes)
 
 

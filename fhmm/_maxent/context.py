@@ -17,14 +17,6 @@ MAX_LAYERS, MAX_WIDTH = 16, 256
 _SAFE_VALUE = 1e34
 
 
-def with_relative(features: Matrix, columns: NDArray[np.int64]) -> Matrix:
-    """Append some columns again, in standard deviations from their mean over this text."""
-    relative = features[:, columns]
-    relative -= relative.sum(0) / len(features)
-    relative /= np.sqrt(np.einsum("ij,ij->j", relative, relative) / len(features) + np.float32(1e-3))
-    return np.concatenate([features, relative], axis=1)
-
-
 @dataclass(frozen=True, eq=False)
 class ContextNetwork:
     """Rectified layers of ``width`` units. Layer ``i`` adds what it makes of a gap, of the gaps ``2 ** i`` away on

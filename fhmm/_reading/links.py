@@ -1,4 +1,4 @@
-"""Counting what recurs across a gap. A clue links each word to an earlier one; this counts the links."""
+"""Counting what recurs across a gap. A clue links each word to an earlier one, or to -1; this counts the links."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +8,6 @@ from fhmm._reading.reading import Reading
 
 # In words, stop words included: a few sentences, and Reynar's region.
 WINDOWS = np.array([60, 230], dtype=np.int64)
-
-
-def unlinked(shape: int | tuple[int, int]) -> NDArray[np.int32]:
-    """Return an array of word numbers that point nowhere yet."""
-    links = np.empty(shape, dtype=np.int32)
-    links.fill(-1)  # np.full takes several times as long on a short text
-    return links
 
 
 def crossings(reading: Reading, links: NDArray[np.int32]) -> NDArray[np.float32]:
@@ -30,8 +23,3 @@ def crossings(reading: Reading, links: NDArray[np.int32]) -> NDArray[np.float32]
 def window_names(what: str) -> tuple[str, ...]:
     """Return a name for each column of ``crossings``."""
     return tuple(f"{what} within {window} words" for window in WINDOWS)
-
-
-def silence(reading: Reading, n_features: int) -> NDArray[np.float32]:
-    """Return the features of a clue that has nothing to say about this text."""
-    return np.zeros((len(reading.gaps), n_features), dtype=np.float32)

@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_cache import analyse
-from fhmm._text.analyzer import Analyzer
+from fhmm._reading.word_cache import WordCache, renumbered
 from fhmm._text.layout import Layout
 from fhmm._text.scan import scan
 from fhmm._text.words import Words
@@ -28,37 +26,33 @@ _SPACING = 4
 _AFTER_LABEL = 2
 
 
-def read(
-    document: Document, analyzer: Analyzer, vocabulary: Vocabulary | None = None, openings: Openings | None = None
-) -> Reading:
+def read(document: Document, cache: WordCache, openings: Openings | None = None) -> Reading:
     """Return the reading of a whole document."""
-    layout = document._layout
+    layout, analyzer = document._layout, cache.analyzer
     words = scan(document.text, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
-    folded, terms, stems, listed_spellings, listed_stems = analyse(analyzer, words.spellings)
-    if vocabulary is None:
-        ids = np.full(len(stems), -1, np.int32)
-    else:
-        ids = listed_stems.facts(vocabulary, lambda places: vocabulary._ids([stems[place] for place in places]))
+    _, table, rows = in_cache = cache.look_up(words.spellings)
+    stem_rows, terms = renumbered(table.stem_row.take(rows))
     reading = Reading(
         language=analyzer.language,
         text=document.text,
         spans=words.spans,
         forms=words.forms,
         spellings=words.spellings,
-        folded=folded,
+        folded=table.folded.take(rows).tolist(),
         terms=without_spans(terms.take(words.forms), words.spans, layout.labels),
-        stems=stems,
-        vocabulary_ids=ids,
+        stems=table.stems.take(stem_rows).tolist(),
+        vocabulary_ids=table.vocabulary_ids.take(stem_rows),
         gap_kinds=words.gap_kinds,
         **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout),
-    )._with_listed(listed_spellings, listed_stems)
+        _in_cache=in_cache,
+    )
     if layout.sentence_starts is None and (runs := _unpunctuated_runs(document.text, words)):
         extra = _word_gaps(reading, runs, openings)
         gaps = np.concatenate([words.sentence_words[1:], extra])
         offsets = np.concatenate([words.sentence_starts[1:], cut_offsets(reading, extra)])
         order = gaps.argsort(kind="stable")
         reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout))
-    return reading._with_listed(listed_spellings, listed_stems)
+    return reading
 
 
 def without_spans(

@@ -1,7 +1,7 @@
 """A text as every clue sees it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import units
-from fhmm._reading.word_cache import Facts, Listed
+from fhmm._reading.word_cache import CachedSpellings, PerSpelling
 
 Result = TypeVar("Result")
 
@@ -18,7 +18,7 @@ class Content(NamedTuple):
     """A reading's content words, with the stop words left out."""
 
     terms: NDArray[np.int32]  # (n_tokens,) index in stems
-    starts: NDArray[np.int64]  # (n_gaps + 2,) the first token of each stretch between gaps, then n_tokens
+    starts: NDArray[np.int64]  # (n_gaps + 2,) the first token of each unit, then n_tokens
     counts: NDArray[np.int64]  # (len(stems),)
 
 
@@ -55,63 +55,46 @@ class Reading:
     offsets: NDArray[np.int64]
     #: ``(n_gaps,)``: whether a heading follows the gap.
     headings: NDArray[np.bool_]
-    #: ``(n_gaps + 1,)``: a number for whoever speaks in each stretch between gaps, or -1.
+    #: ``(n_gaps + 1,)``: a number for whoever speaks from each gap to the next, or -1.
     speakers: NDArray[np.int32]
     #: ``(n_gaps,)``: seconds of silence at the gap; 0 for a text without times.
     pauses: NDArray[np.float32]
+    _in_cache: CachedSpellings | None = field(default=None, kw_only=True, repr=False)
 
     @cached_property
-    def _edges(self) -> NDArray[np.int64]:
-        """``(n_gaps + 2,)``: the first word of each *unit*, the stretch between two gaps; then ``n_words``."""
+    def edges(self) -> NDArray[np.int64]:
+        """``(n_gaps + 2,)``: the first word of each *unit*, the words between two gaps; then ``n_words``."""
         edges = np.empty(len(self.gaps) + 2, np.int64)
         edges[0], edges[1:-1], edges[-1] = 0, self.gaps, len(self.forms)
         return edges
 
     @cached_property
-    def _content(self) -> Content:
-        terms, starts = np.empty(len(self.terms), np.int32), np.empty(len(self._edges), np.int64)
+    def content(self) -> Content:
+        """The words that are not stop words: their ``terms``, each unit's ``starts`` in those, and stem ``counts``."""
+        terms, starts = np.empty(len(self.terms), np.int32), np.empty(len(self.edges), np.int64)
         counts = np.zeros(len(self.stems), np.int64)
-        units.keep_content(self.terms, self._edges, terms, starts, counts)
+        units.keep_content(self.terms, self.edges, terms, starts, counts)
         return Content(terms[: starts[-1]], starts, counts)
 
-    @cached_property
-    def _unknown_share(self) -> float:
-        terms, _, counts = self._content
-        return int(counts.dot(self.vocabulary_ids < 0)) / max(1, len(terms))
+    def cached(self, function: "Callable[[Reading], Result]") -> Result:
+        """Return ``function(self)``, which is called only once for this reading, however many clues ask."""
+        results = vars(self).setdefault("_results", {})
+        if function not in results:
+            results[function] = function(self)
+        return results[function]
 
-    def _shared(self, owner: object, compute: "Callable[[Reading], Result]") -> Result:
-        """Return ``compute(self)``, worked out once for each ``owner``, since several clues may ask."""
-        memo = vars(self).setdefault("_memo", {})
-        if id(owner) not in memo:
-            memo[id(owner)] = (owner, compute(self))  # holding the owner keeps its id from being reused
-        return memo[id(owner)][1]
+    def per_spelling(self, function: PerSpelling) -> NDArray[Any]:
+        """Return ``function(spellings)``: an array with a number for each word, which depends on that word alone.
 
-    @property
-    def _listed(self) -> tuple[Listed, Listed] | None:
-        """Where the spellings and the stems are in a glossary. A reading that was made or altered by hand has none."""
-        return vars(self).get("_places")
-
-    def _with_listed(self, spellings: Listed, stems: Listed) -> "Reading":
-        vars(self)["_places"] = spellings, stems
-        return self
-
-    def _by_spelling(self, owner: object, work_out: Callable[[list[str]], Facts], *, folded: bool = False) -> Facts:
-        """Return ``work_out(spellings)``, or of ``folded``. A word's value must depend on it and ``owner`` alone."""
-        return _facts(self._listed and self._listed[0], self.folded if folded else self.spellings, owner, work_out)
-
-    def _by_stem(self, owner: object, work_out: Callable[[list[str]], Facts]) -> Facts:
-        """Return ``work_out(stems)``, on the same terms."""
-        return _facts(self._listed and self._listed[1], self.stems, owner, work_out)
+        The model remembers the numbers for as long as the function lives, and asks it only about new words.
+        """
+        if self.spellings and self._in_cache and self._in_cache.spellings is self.spellings:  # not altered by hand
+            return self._in_cache.values(function)
+        return function(self.spellings)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"_in_cache": None}
 
 
 # A reading, and whether each of its gaps is a boundary.
 Example = tuple[Reading, NDArray[np.bool_]]
-
-
-def _facts(listed: Listed | None, words: list[str], owner: object, work_out: Callable[[list[str]], Facts]) -> Facts:
-    if listed is None:
-        return work_out(words)
-    return listed.facts(owner, lambda places: work_out([words[place] for place in places]))

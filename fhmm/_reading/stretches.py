@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_cache import renumbered
+from fhmm._reading.word_cache import chosen, renumbered
 
 # A stretch scores at most this many gaps and words, and looks an eighth as far again on each side.
 MAX_GAPS, MAX_WORDS = 2400, 24_000
@@ -15,7 +12,7 @@ MAX_GAPS, MAX_WORDS = 2400, 24_000
 
 def stretches(reading: Reading) -> Iterator[tuple[Reading, slice]]:
     """Yield parts of a reading, each with the slice of its gaps that it answers for; together, every gap once."""
-    edges, n_gaps = reading._edges, len(reading.gaps)
+    edges, n_gaps = reading.edges, len(reading.gaps)
     n_parts = max(-(-n_gaps // MAX_GAPS), -(-int(edges[-1]) // MAX_WORDS))
     if n_parts <= 1:
         yield reading, slice(0, n_gaps)
@@ -31,18 +28,19 @@ def stretches(reading: Reading) -> Iterator[tuple[Reading, slice]]:
 
 def part(reading: Reading, first_unit: int, end_unit: int) -> Reading:
     """Return the reading of some consecutive units alone."""
-    words = slice(reading._edges[first_unit], reading._edges[end_unit])
+    words = slice(reading.edges[first_unit], reading.edges[end_unit])
     gaps = slice(first_unit, end_unit - 1)
     used_forms, forms = renumbered(reading.forms[words])
     used_terms, terms = renumbered(reading.terms[words])
-    found = replace(
+    spellings, in_cache = chosen(reading.spellings, used_forms), reading._in_cache
+    return replace(
         reading,
         spans=reading.spans[words],
         forms=forms,
-        spellings=_chosen(reading.spellings, used_forms),
-        folded=_chosen(reading.folded, used_forms),
+        spellings=spellings,
+        folded=chosen(reading.folded, used_forms),
         terms=terms,
-        stems=_chosen(reading.stems, used_terms),
+        stems=chosen(reading.stems, used_terms),
         vocabulary_ids=reading.vocabulary_ids[used_terms],
         gap_kinds=reading.gap_kinds[words],
         gaps=reading.gaps[gaps] - words.start,
@@ -50,11 +48,5 @@ def part(reading: Reading, first_unit: int, end_unit: int) -> Reading:
         headings=reading.headings[gaps],
         speakers=reading.speakers[first_unit:end_unit],
         pauses=reading.pauses[gaps],
+        _in_cache=in_cache and in_cache._replace(spellings=spellings, rows=in_cache.rows[used_forms]),
     )
-    if reading._listed is None:
-        return found
-    return found._with_listed(reading._listed[0].only(used_forms), reading._listed[1].only(used_terms))
-
-
-def _chosen(words: list[str], places: NDArray[np.int32]) -> list[str]:
-    return list(map(words.__getitem__, places.tolist()))

@@ -13,12 +13,12 @@ NAMES = tuple(f"{before}|{after}" for before, after in _SIZES)
 
 def windows(reading: Reading) -> NDArray[np.int64]:
     """Return (n_windows, 2, n_gaps): the first unit of the window before each gap, and the end of the one after."""
-    return reading._shared(_SIZES, _find)
+    return reading.cached(_find)
 
 
 def _find(reading: Reading) -> NDArray[np.int64]:
     bounds = np.empty((len(_SIZES), 2, len(reading.gaps)), np.int64)
-    units.find_windows(reading._content.starts, _SIZES, bounds)
+    units.find_windows(reading.content.starts, _SIZES, bounds)
     return bounds
 
 

@@ -1,135 +1,108 @@
-"""What has been worked out about the words met so far, so that a word costs one look-up however many clues ask.
+"""What is known of the spellings met so far, so that a word is stemmed and classified once, not in every text.
 
-Threads share a glossary without a lock. A word's row never changes, a fact is written before it is marked as known,
-and two threads that work out the same fact write the same value.
+Threads share a cache without a lock. A spelling's row never changes, a value is written before it is marked as known,
+and two threads that work out the same value write the same.
 """
 
-import weakref
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._kernels import scanner, units
 from fhmm._text.analyzer import Analyzer
 
-# A glossary that is full is replaced by an empty one, which bounds the memory of a long-lived process.
+if TYPE_CHECKING:
+    from fhmm._kernels.scanner import Spellings
+
+# A table that is full is replaced by an empty one, which bounds the memory of a long-lived process.
 CAPACITY, _MAX_CHARACTERS = 1 << 18, 1 << 22
+_NOT_YET = -2
 
-Facts = NDArray[Any]
-
-
-class _Column(NamedTuple):
-    owner: "weakref.ref[Any]"
-    known: NDArray[np.bool_]
-    values: Facts
+PerSpelling = Callable[[list[str]], NDArray[Any]]
 
 
 class _Table:
-    """Numbered words, with a column of facts for each owner that has asked."""
+    """A row for each spelling, and one for each stem."""
 
     def __init__(self, capacity: int) -> None:
-        self.capacity, self.words = capacity, scanner.Lexicon()
-        self.columns: dict[int, _Column] = {}
+        self.capacity, self.n_characters = capacity, 0
+        self.spelling_rows, self.stem_rows = scanner.Spellings(), scanner.Spellings()
+        self.folded, self.stem_row = np.empty(capacity, object), np.full(capacity, _NOT_YET, np.int32)
+        self.stems, self.vocabulary_ids = np.empty(capacity, object), np.full(capacity, -1, np.int32)
+        # For each function of spellings: the rows that it has answered for, and its answers.
+        self.columns: WeakKeyDictionary[PerSpelling, tuple[NDArray[np.bool_], NDArray[Any]]] = WeakKeyDictionary()
 
-    def rows(self, words: list[str]) -> NDArray[np.intp]:
-        rows = np.empty(len(words), np.int32)
-        self.words.add(words, rows)
-        return rows.astype(np.intp)
 
+class CachedSpellings(NamedTuple):
+    """Some spellings, and their rows in a cache."""
 
-class Listed(NamedTuple):
-    """Where some words are in a glossary."""
-
+    spellings: list[str]
     table: _Table
     rows: NDArray[np.intp]
 
-    def facts(self, owner: object, work_out: Callable[[list[int]], Facts]) -> Facts:
-        """Return a value for each word. ``work_out`` gets the places of those that ``owner`` has not met."""
-        table, rows = self
-        column = table.columns.get(id(owner))
-        if column is None or column.owner() is not owner:
-            values = work_out(list(range(len(rows))))
-            column = _Column(weakref.ref(owner), np.zeros(table.capacity, bool), np.empty(table.capacity, values.dtype))
-            column.values[rows], column.known[rows] = values, True
-            living = {key: other for key, other in table.columns.items() if other.owner() is not None}
-            table.columns = living | {id(owner): column}
-            return values
-        known = column.known.take(rows)
-        if np.count_nonzero(known) < len(rows):
-            places = (~known).nonzero()[0]
-            new = rows[places]
-            column.values[new], column.known[new] = work_out(places.tolist()), True
-        return column.values.take(rows)
-
-    def only(self, places: NDArray[np.int32]) -> "Listed":
-        return Listed(self.table, self.rows.take(places))
+    def values(self, function: PerSpelling) -> NDArray[Any]:
+        """Return ``function(spellings)``, calling it only on those that it has not met."""
+        spellings, table, rows = self
+        if function not in table.columns:
+            dtype = function(spellings[:1]).dtype
+            table.columns[function] = np.zeros(table.capacity, bool), np.empty(table.capacity, dtype)
+        known, values = table.columns[function]
+        if len(new := (~known.take(rows)).nonzero()[0]):
+            values[rows[new]], known[rows[new]] = function(chosen(spellings, new)), True
+        return values.take(rows)
 
 
-class Analysis(NamedTuple):
-    """A text's distinct spellings, analysed."""
+class WordCache:
+    """An analyzer and a vocabulary, with a memory. A pickled copy starts empty."""
 
-    folded: list[str]
-    terms: NDArray[np.int32]  # for each spelling, its index in stems, or -1
-    stems: list[str]
-    listed_spellings: Listed
-    listed_stems: Listed
+    def __init__(self, analyzer: Analyzer, vocabulary: Vocabulary | None = None) -> None:
+        self.analyzer, self.vocabulary, self._table = analyzer, vocabulary, _Table(CAPACITY)
 
+    def __reduce__(self) -> tuple[type, tuple[Analyzer, Vocabulary | None]]:
+        return WordCache, (self.analyzer, self.vocabulary)
 
-class _Glossary:
-    def __init__(self, capacity: int) -> None:
-        self.spellings, self.stems, self.n_characters = _Table(capacity), _Table(capacity), 0
-        self.folded, self.stem_words = np.empty(capacity, object), np.empty(capacity, object)
+    def look_up(self, spellings: list[str]) -> CachedSpellings:
+        """Give each of a text's distinct spellings a row, with its folded form and its stem."""
+        table = self._table
+        rows = _rows(table.spelling_rows, spellings)
+        if len(table.spelling_rows) > table.capacity:
+            table = _Table(max(CAPACITY, len(spellings)))
+            rows, self._table = _rows(table.spelling_rows, spellings), table
+        if len(new := (table.stem_row.take(rows) == _NOT_YET).nonzero()[0]):
+            self._analyse(chosen(spellings, new), table, rows[new])
+        if table.capacity > CAPACITY or table.n_characters > _MAX_CHARACTERS:
+            self._table = _Table(CAPACITY)
+        return CachedSpellings(spellings, table, rows)
 
-    def analyse(self, analyzer: Analyzer, spellings: list[str]) -> Analysis | None:
-        """Return ``None`` if there is no room for the spellings."""
-        listed = Listed(self.spellings, self.spellings.rows(spellings))
-        if len(self.spellings.words) > self.spellings.capacity:
-            return None
-
-        def stem_rows(places: list[int]) -> NDArray[np.int32]:
-            new = [spellings[place] for place in places]
-            folded, terms = analyzer.analyse_once(new)
-            self.n_characters += sum(map(len, new))
-            self.folded[listed.rows[places]] = _objects(folded)
-            stems = [term for term in terms if term is not None]
-            rows = self.stems.rows(stems)
-            self.stem_words[rows] = _objects(stems)
-            result = np.full(len(new), -1, np.int32)
-            result[[term is not None for term in terms]] = rows
-            return result
-
-        used, terms = renumbered(listed.facts(_Glossary, stem_rows))
-        stems = Listed(self.stems, used.astype(np.intp))
-        folded = self.folded.take(listed.rows).tolist()
-        return Analysis(folded, terms, self.stem_words.take(stems.rows).tolist(), listed, stems)
+    def _analyse(self, spellings: list[str], table: _Table, rows: NDArray[np.intp]) -> None:
+        folded, terms = self.analyzer.analyse(spellings)
+        stems = [term for term in terms if term is not None]
+        stem_rows = _rows(table.stem_rows, stems)
+        table.n_characters += sum(map(len, spellings))
+        table.folded[rows], table.stems[stem_rows] = np.fromiter(folded, object), np.fromiter(stems, object)
+        if self.vocabulary is not None:
+            table.vocabulary_ids[stem_rows] = self.vocabulary._ids(stems)
+        stem_row = np.full(len(spellings), -1, np.int32)
+        stem_row[[term is not None for term in terms]] = stem_rows
+        table.stem_row[rows] = stem_row
 
 
-@lru_cache(maxsize=8)
-def _holder(analyzer: Analyzer) -> list[_Glossary]:
-    return [_Glossary(CAPACITY)]
+def _rows(numbered: "Spellings", words: list[str]) -> NDArray[np.intp]:
+    rows = np.empty(len(words), np.int32)
+    numbered.add(words, rows)
+    return rows.astype(np.intp)
 
 
-def analyse(analyzer: Analyzer, spellings: list[str]) -> Analysis:
-    """Fold and stem a text's distinct spellings. Stems are numbered in order of first use."""
-    holder = _holder(analyzer)
-    is_shared = 2 * len(spellings) <= CAPACITY
-    while True:
-        glossary = holder[0] if is_shared else _Glossary(len(spellings))
-        analysis = glossary.analyse(analyzer, spellings)
-        if is_shared and (analysis is None or glossary.n_characters > _MAX_CHARACTERS):
-            holder[0] = _Glossary(CAPACITY)
-        if analysis is not None:
-            return analysis
+def chosen(words: list[str], places: NDArray[np.integer]) -> list[str]:
+    """Return the words at these places."""
+    return list(map(words.__getitem__, places.tolist()))
 
 
 def renumbered(ids: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Return the ids in order of first use, and the same sequence numbered by them. A negative id becomes -1."""
     used, numbers = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
     return used[: units.renumber(ids, np.zeros(2 << len(ids).bit_length(), np.int32), used, numbers)], numbers
-
-
-def _objects(words: list[str]) -> Facts:
-    return np.fromiter(words, object, len(words))

@@ -13,7 +13,7 @@ from fhmm._kernels import phrases
 from fhmm._reading.reading import Reading
 
 
-class Spellings(NamedTuple):
+class Described(NamedTuple):
     """What the characters of a reading's distinct words say."""
 
     keys: NDArray[np.uint64]  # (n_spellings,) fingerprints of the folded words
@@ -21,16 +21,16 @@ class Spellings(NamedTuple):
     traits: NDArray[np.int32]  # (4, n_spellings) the shape, and three hashes of the word's ends
 
 
-def spellings_of(reading: Reading) -> Spellings:
+def spellings_of(reading: Reading) -> Described:
     """Describe the reading's spellings, once for all clues."""
-    return reading._shared(Spellings, _describe)
+    return reading.cached(_describe)
 
 
-def _describe(reading: Reading) -> Spellings:
+def _describe(reading: Reading) -> Described:
     keys = np.empty((2, len(reading.folded)), dtype=np.uint64)
     traits = np.empty((4, len(reading.folded)), dtype=np.int32)
     phrases.describe(reading.spellings, reading.folded, keys, traits)
-    return Spellings(keys[0], keys[1], traits)
+    return Described(keys[0], keys[1], traits)
 
 
 def fingerprints(words: list[str]) -> NDArray[np.uint64]:

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from fhmm._render.escape import for_caption, for_terminal
 from fhmm._render.labels import clock, title
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+from fhmm._results import Result
 
 _TITLE_WORDS = 3
 
 
-def require_times(result: "Segmentation") -> None:
+def require_times(result: Result) -> None:
     """Raise ValueError unless every segment has its times."""
     if any(segment.start_time is None or segment.end_time is None for segment in result):
         name = "This text" if result.source is None else for_terminal(result.source)
@@ -23,7 +20,7 @@ def require_times(result: "Segmentation") -> None:
         )
 
 
-def _chapters(result: "Segmentation", resolution: int) -> list[tuple[int, str]]:
+def _chapters(result: Result, resolution: int) -> list[tuple[int, str]]:
     """Return each chapter's start in milliseconds, and its title.
 
     Players want the first at zero and the rest ascending, so a segment that starts no later than the one
@@ -38,7 +35,7 @@ def _chapters(result: "Segmentation", resolution: int) -> list[tuple[int, str]]:
     return chapters
 
 
-def chapter_list(results: Iterable["Segmentation"]) -> Iterator[str]:
+def chapter_list(results: Iterable[Result]) -> Iterator[str]:
     """Yield ``00:00 keywords`` lines; of several documents, each list follows its document's name."""
     results = iter(results)
     first_two = list(islice(results, 2))
@@ -49,7 +46,7 @@ def chapter_list(results: Iterable["Segmentation"]) -> Iterator[str]:
         yield "".join(lines)
 
 
-def chapter_track(results: Iterable["Segmentation"]) -> Iterator[str]:
+def chapter_track(results: Iterable[Result]) -> Iterator[str]:
     """Yield a WebVTT file whose cues follow each other with neither gap nor overlap."""
     first_two = list(islice(results, 2))
     if len(first_two) > 1:

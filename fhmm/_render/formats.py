@@ -1,18 +1,15 @@
 """Every output format, by name."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from fhmm._checks import one_of
 from fhmm._render import chapters, page, tables, terminal
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segment, Segmentation
+from fhmm._results import Result, Segment
 
 FORMATS = ("text", "json", "csv", "chapters", "vtt", "html")
 
 
-def check(result: "Segmentation", format: str) -> None:
+def check(result: Result, format: str) -> None:
     """Raise the ValueError that rendering this document would, so that a batch can leave it out and go on."""
     if format in ("chapters", "vtt"):
         chapters.require_times(result)
@@ -20,7 +17,7 @@ def check(result: "Segmentation", format: str) -> None:
         page.require_fit(result)
 
 
-def render(results: Iterable["Segmentation"], format: str, *, width: int = 100, colour: bool = False) -> Iterator[str]:
+def render(results: Iterable[Result], format: str, *, width: int = 100, colour: bool = False) -> Iterator[str]:
     """Yield the output for a whole batch in pieces, line ends included. ``width`` and ``colour`` are for text."""
     if one_of("format", format, FORMATS) == "text":
         return terminal.readable_text(results, width, colour)
@@ -34,7 +31,7 @@ def render(results: Iterable["Segmentation"], format: str, *, width: int = 100, 
     return writers[format](results)
 
 
-def render_feed(segments: Iterable["Segment"], source: str, format: str, *, width: int, colour: bool) -> Iterator[str]:
+def render_feed(segments: Iterable[Segment], source: str, format: str, *, width: int, colour: bool) -> Iterator[str]:
     """Yield each segment's output before asking for the next, as text, JSON or CSV."""
     if format == "text":
         return terminal.readable_segments(segments, width, colour)

@@ -1,12 +1,9 @@
 """The wording that all formats share."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segment
+from fhmm._results import Segment
 
 
-def title(segment: "Segment", number: int, n_keywords: int | None = None) -> str:
+def title(segment: Segment, number: int, n_keywords: int | None = None) -> str:
     """Return the segment's keywords, or its number if it has none. The result is not escaped."""
     return ", ".join(segment.keywords[:n_keywords]) or f"Part {number}"
 
@@ -30,7 +27,7 @@ def place(start: int, end: int, start_time: float | None, end_time: float | None
     return f"{clock(start_time)}-{clock(end_time)}"
 
 
-def facts(segment: "Segment", number: int) -> list[str]:
+def facts(segment: Segment, number: int) -> list[str]:
     """Return where the segment lies, how sure its start is, and who speaks. The result is not escaped."""
     found = [place(segment.start, segment.end, segment.start_time, segment.end_time)]
     if number > 1:

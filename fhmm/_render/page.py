@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fhmm._errors import LimitError
 from fhmm._render.escape import for_html, for_label
@@ -13,9 +12,7 @@ from fhmm._render.labels import clock, counted, facts, title
 from fhmm._render.palette import COLOURS, N_PATTERNS, Palette, cut_offsets, palette_of
 from fhmm._render.strip import strip
 from fhmm._render.tinting import TintedText
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+from fhmm._results import Result
 
 MAX_WORDS = 1_000_000
 # A notebook keeps every output in its own file, and shows it without being asked.
@@ -23,7 +20,7 @@ MAX_NOTEBOOK_WORDS = 200_000
 _CHARACTERS_A_LINE = 85
 
 
-def require_fit(result: "Segmentation") -> None:
+def require_fit(result: Result) -> None:
     """Raise LimitError, before any mixture is computed, if the text is too long for a page."""
     if len(result.word_spans) > MAX_WORDS:
         raise LimitError(
@@ -32,7 +29,7 @@ def require_fit(result: "Segmentation") -> None:
         )
 
 
-def whole_page(results: Iterable["Segmentation"]) -> Iterator[str]:
+def whole_page(results: Iterable[Result]) -> Iterator[str]:
     """Yield a page with the documents one after another."""
     results = iter(results)
     first_two = list(islice(results, 2))
@@ -51,7 +48,7 @@ def whole_page(results: Iterable["Segmentation"]) -> Iterator[str]:
     yield "</body>\n</html>\n"
 
 
-def notebook_view(result: "Segmentation") -> str | None:
+def notebook_view(result: Result) -> str | None:
     """Return the page's body with its style, or None for a text so long that the plain summary serves better."""
     if len(result.word_spans) > MAX_NOTEBOOK_WORDS:
         return None
@@ -74,7 +71,7 @@ def _style() -> str:
     return "".join(rules)
 
 
-def _article(result: "Segmentation", anchor: str, unnamed: str) -> Iterator[str]:
+def _article(result: Result, anchor: str, unnamed: str) -> Iterator[str]:
     require_fit(result)
     summary = [counted(len(result.word_spans), "word"), counted(len(result), "segment")]
     if result.unknown_share >= 0.005:
@@ -114,7 +111,7 @@ def _legend(palette: Palette) -> str:
     )
 
 
-def _contents(result: "Segmentation", anchor: str) -> str:
+def _contents(result: Result, anchor: str) -> str:
     entries = "".join(
         f'<a href="#{anchor}-{number}"><small>{number if segment.start_time is None else clock(segment.start_time)}'
         f"</small><bdi>{for_label(title(segment, number, 3))}</bdi></a>"
@@ -123,7 +120,7 @@ def _contents(result: "Segmentation", anchor: str) -> str:
     return f"<nav><h2>Segments</h2>{entries}</nav>"
 
 
-def _sections(result: "Segmentation", palette: Palette, anchor: str) -> Iterator[str]:
+def _sections(result: Result, palette: Palette, anchor: str) -> Iterator[str]:
     tinted = TintedText(result, palette)
     columns = {topic: column for column, topic in enumerate(palette.topics)}
     for number, (segment, cut) in enumerate(zip(result, cut_offsets(result), strict=False), 1):

@@ -1,13 +1,11 @@
 """Which topics a picture shows, in which colours, and how they vary along the text."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+from fhmm._results import Result
 
 # Paul Tol's "light" scheme, made to stay distinct for colour-blind readers and to carry black text.
 COLOURS = ("#77aadd", "#ee8866", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#aaaa00")
@@ -43,7 +41,7 @@ class Palette:
         return firsts, sums / np.diff(firsts, append=n_words)[:, None]
 
 
-def palette_of(result: "Segmentation") -> Palette:
+def palette_of(result: Result) -> Palette:
     """Choose the segments' own topics, and any other that holds a fair share of the words."""
     word_topics = result.word_topics
     shares = word_topics.sum(axis=0, dtype=np.float64) / max(len(word_topics), 1)
@@ -68,7 +66,7 @@ def palette_of(result: "Segmentation") -> Palette:
     )
 
 
-def cut_offsets(result: "Segmentation") -> list[int]:
+def cut_offsets(result: Result) -> list[int]:
     """Return where each segment's own text begins, after any overlap with the one before; then the text's end."""
     return [0, *(segment.end for segment in result)]
 

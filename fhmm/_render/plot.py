@@ -8,11 +8,11 @@ from fhmm._errors import missing_extra
 from fhmm._render.escape import for_terminal
 from fhmm._render.labels import title
 from fhmm._render.palette import Palette, palette_of, strongest_gaps
+from fhmm._results import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from fhmm._segmentation import Segmentation
 
 _BINS = 500
 _HATCHES = (None, "///", "...")
@@ -25,7 +25,7 @@ _LONGEST_LABEL = 36
 _LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 
-def plot(result: "Segmentation", ax: "Axes | None") -> "Axes":
+def plot(result: Result, ax: "Axes | None") -> "Axes":
     """Draw on ``ax``, or on a new figure, and return the axes."""
     if ax is None:
         try:
@@ -82,7 +82,7 @@ def _draw_mixture(palette: Palette, ax: "Axes") -> None:
         text.set(**_LITERAL)
 
 
-def _draw_segments(result: "Segmentation", ax: "Axes", cuts: np.ndarray) -> None:
+def _draw_segments(result: Result, ax: "Axes", cuts: np.ndarray) -> None:
     """Rule off the segments, and name those that are wide enough."""
     if len(result) <= _MOST_RULES:
         ax.vlines(cuts[1:-1], 0, 1, _INK, linewidth=0.8)

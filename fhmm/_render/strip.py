@@ -1,23 +1,20 @@
 """The page's overview: the mixture along the text, above the probability of a boundary at each gap."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fhmm._render.escape import for_label
 from fhmm._render.labels import title
 from fhmm._render.palette import Palette, cut_offsets, strongest_gaps
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+from fhmm._results import Result
 
 _WIDTH, _HEIGHT = 1000, 100
 _MIXTURE_BINS, _GAP_BINS = 250, 300
 _CROWD, _NUMBERED_WIDTH = 60, 24
 
 
-def strip(result: "Segmentation", palette: Palette, anchor: str) -> str:
+def strip(result: Result, palette: Palette, anchor: str) -> str:
     """Return the overview; each segment's stretch of it links to ``#anchor-number``."""
     scale = _WIDTH / len(result.text)
     frame = f'viewBox="0 0 {_WIDTH} {_HEIGHT}" preserveAspectRatio="none" role="img"'
@@ -30,7 +27,7 @@ def strip(result: "Segmentation", palette: Palette, anchor: str) -> str:
     )
 
 
-def _links(result: "Segmentation", scale: float, anchor: str) -> str:
+def _links(result: Result, scale: float, anchor: str) -> str:
     """Link each segment; where they are crowded, link runs of them that are wide enough for a number."""
     cuts = [offset * scale for offset in cut_offsets(result)]
     least = _NUMBERED_WIDTH * 2 if len(result) > _CROWD else 0
@@ -46,7 +43,7 @@ def _links(result: "Segmentation", scale: float, anchor: str) -> str:
     )
 
 
-def _layers(result: "Segmentation", palette: Palette, scale: float) -> str:
+def _layers(result: Result, palette: Palette, scale: float) -> str:
     """Paint each running total of the mixture over the next larger one."""
     if not len(palette.mixtures):
         return ""
@@ -60,7 +57,7 @@ def _layers(result: "Segmentation", palette: Palette, scale: float) -> str:
     return "".join(layers)
 
 
-def _bars(result: "Segmentation", scale: float) -> str:
+def _bars(result: Result, scale: float) -> str:
     shown = strongest_gaps(result.gap_offsets, result.gap_probabilities, _GAP_BINS)
     bars = "".join(
         f"M{offset * scale:.1f},{_HEIGHT}v-{probability * _HEIGHT:.1f}"

@@ -3,49 +3,46 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from fhmm._render.escape import for_spreadsheet, json_line
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segment, Segmentation
+from fhmm._results import Result, Segment
 
 _FIELDS = ("start", "end", "text", "topic", "keywords", "confidence", "start_time", "end_time", "speakers")
 _COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text"
 
 
-def json_lines(results: Iterable["Segmentation"]) -> Iterator[str]:
+def json_lines(results: Iterable[Result]) -> Iterator[str]:
     """Yield one line for each document."""
     for result in results:
         segments = list(map(_record, result))
         yield json_line({"source": result.source, "unknown_share": result.unknown_share, "segments": segments}) + "\n"
 
 
-def json_feed(segments: Iterable["Segment"], source: str) -> Iterator[str]:
+def json_feed(segments: Iterable[Segment], source: str) -> Iterator[str]:
     """Yield one line for each segment, shaped like a document's."""
     for segment in segments:
         yield json_line({"source": source, "segments": [_record(segment)]}) + "\n"
 
 
-def csv_rows(results: Iterable["Segmentation"]) -> Iterator[str]:
+def csv_rows(results: Iterable[Result]) -> Iterator[str]:
     """Yield the header, and then the rows of each document: one for each segment."""
     yield _COLUMNS + "\r\n"
     for result in results:
         yield _rows(enumerate(result, 1), result.source or "")
 
 
-def csv_feed(segments: Iterable["Segment"], source: str) -> Iterator[str]:
+def csv_feed(segments: Iterable[Segment], source: str) -> Iterator[str]:
     """Yield the header, and then each segment's row."""
     yield _COLUMNS + "\r\n"
     for numbered in enumerate(segments, 1):
         yield _rows([numbered], source)
 
 
-def _record(segment: "Segment") -> dict[str, object]:
+def _record(segment: Segment) -> dict[str, object]:
     return {name: getattr(segment, name) for name in _FIELDS}
 
 
-def _rows(numbered: Iterable[tuple[int, "Segment"]], source: str) -> str:
+def _rows(numbered: Iterable[tuple[int, Segment]], source: str) -> str:
     rows, source = io.StringIO(), for_spreadsheet(source)
     csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC).writerows(
         (

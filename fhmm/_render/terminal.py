@@ -3,13 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from fhmm._render.escape import for_terminal
 from fhmm._render.labels import counted, facts, title
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segment, Segmentation
+from fhmm._results import Result, Segment
 
 _INDENT = "    "
 _NARROWEST = 20
@@ -17,7 +14,7 @@ _LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _BOLD, _FAINT = "1", "2"
 
 
-def readable_text(results: Iterable["Segmentation"], width: int, colour: bool) -> Iterator[str]:
+def readable_text(results: Iterable[Result], width: int, colour: bool) -> Iterator[str]:
     """Yield each document's name, and then each segment under its keywords."""
     for index, result in enumerate(results):
         name = "" if result.source is None else f"{for_terminal(result.source)}: "
@@ -25,7 +22,7 @@ def readable_text(results: Iterable["Segmentation"], width: int, colour: bool) -
         yield from readable_segments(result, width, colour)
 
 
-def readable_segments(segments: Iterable["Segment"], width: int, colour: bool) -> Iterator[str]:
+def readable_segments(segments: Iterable[Segment], width: int, colour: bool) -> Iterator[str]:
     """Yield each segment under its keywords."""
     for number, segment in enumerate(segments, 1):
         details = [f"topic {segment.topic}", *facts(segment, number)]

@@ -1,15 +1,12 @@
 """A text as HTML, with each word on the colour of its mixture."""
 
 from bisect import bisect_right
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fhmm._render.escape import for_html
 from fhmm._render.palette import Palette
-
-if TYPE_CHECKING:
-    from fhmm._segmentation import Segmentation
+from fhmm._results import Result
 
 # Shares are rounded to tenths, and neighbouring words that then agree share one element, which keeps long pages light.
 _STEPS = 10
@@ -22,7 +19,7 @@ _MEMBER_STEPS = 3
 class TintedText:
     """The runs of words with like mixtures. Each run reaches to the start of the next."""
 
-    def __init__(self, result: "Segmentation", palette: Palette) -> None:
+    def __init__(self, result: Result, palette: Palette) -> None:
         self._text = result.text
         steps = np.rint(palette.mixtures * _STEPS).astype(np.uint8)
         firsts = np.flatnonzero(np.append(True, (steps[1:] != steps[:-1]).any(axis=1))[: len(steps)])

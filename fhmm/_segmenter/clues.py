@@ -18,10 +18,10 @@ from fhmm.evidence._style import Style
 from fhmm.evidence._synonyms import Synonyms
 
 # Clues that keep all they need in their own state.
-PLAIN: dict[str, type[Evidence]] = {
+SELF_CONTAINED: dict[str, type[Evidence]] = {
     clue.name: clue for clue in (Cues, Bigrams, Entities, Synonyms, FirstUses, Pronouns, Structure, Style)
 }
-NAMES = (NETWORK, "word-frequency", *PLAIN, "topics", "cohesion", "similarity", "wording")
+NAMES = (NETWORK, "word-frequency", *SELF_CONTAINED, "topics", "cohesion", "similarity", "wording")
 
 
 def shared_clues(model: Model) -> dict[str, Evidence]:

@@ -6,6 +6,7 @@ between two neighbours is not lost.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,12 @@ from fhmm._checks import whole_number
 from fhmm._decoding.decoder import decode
 from fhmm._document import Document
 from fhmm._errors import LimitError
-from fhmm._labelling.keywords import keywords
-from fhmm._reading.reading import Reading
-from fhmm._segmentation import Segment
+from fhmm._results import Segment
+from fhmm._segmenter import pipeline
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
+from fhmm._text.fences import Fences
+from fhmm._text.layout import Layout
 
 DELAY, MAX_SIZE = 4000, 100_000
 LEAST_DELAY, MOST_HELD = 100, 10_000_000
@@ -34,9 +36,9 @@ class Feed:
         self.delay = whole_number("delay", delay, minimum=LEAST_DELAY)
         self.max_size = whole_number("max_size", max_size)
         if max(self.delay, self.max_size) > MOST_HELD:
-            raise LimitError(f"In a feed, delay and max_size are limited to {MOST_HELD:,} characters each.")
+            raise LimitError(f"A feed's delay and its largest size are limited to {MOST_HELD:,} characters each.")
         self.text, self.origin = "", 0  # what is still needed, and where it starts
-        self.window_start = 0
+        self.window_start, self.fences = 0, Fences()
         self.cuts = [0]  # the final ones in the window, and always the last
         self.confidence = 1.0  # of the last
 
@@ -57,13 +59,13 @@ class Feed:
 
     def _advance(self, more: str, *, is_last: bool) -> Iterator[Segment]:
         self.text += more
+        self.fences.add(more)
         now = self.origin + len(self.text)
         overdue, ripe = now - self.delay, now if is_last else now - self.delay // 2
         if ripe <= 0:
             return
-        reading = self._read(self.window_start)
-        offsets = reading.offsets + self.window_start
-        probabilities = self.model.probabilities(reading, self.options.method, self.options.threshold)
+        scored = self._score(self.window_start)
+        offsets, probabilities = scored.offsets + self.window_start, scored.probabilities
         # The decoder is told of the final cuts, so that it does not make one of them again at the next gap.
         known = np.where(np.isin(offsets, self.cuts), 1.0, probabilities)
         found = offsets[decode(known, granularity=self.options.granularity)]
@@ -77,12 +79,14 @@ class Feed:
             if index < len(found) or is_last:
                 edges.append(end)
         if len(edges) > 1:
-            yield from self._labelled(edges, reading, dict(zip(offsets.tolist(), probabilities.tolist(), strict=True)))
+            yield from self._labelled(edges, scored)
         self.cuts += edges[1:]
         self._forget(overdue - CONTEXT, offsets)
 
-    def _read(self, start: int) -> Reading:
-        return self.model.read(Document(self.text[start - self.origin :]), self.options.language)
+    def _score(self, start: int) -> pipeline.Scored:
+        """Score the text from this offset on."""
+        document = Document._with_layout(self.text[start - self.origin :], Layout(blocks=self.fences.blocks(start)))
+        return pipeline.score(self.model, document, self.options)
 
     def _forced_cut(
         self, earliest: int, latest: int, offsets: NDArray[np.int64], probabilities: NDArray[np.float64]
@@ -94,19 +98,17 @@ class Feed:
         after_space = (cut for cut in range(latest, earliest - 1, -1) if self.text[cut - 1 - self.origin].isspace())
         return next((cut for cut in after_space if self.text[cut - 1 - self.origin] != "\r"), latest)
 
-    def _labelled(self, edges: list[int], reading: Reading, confidences: dict[int, float]) -> Iterator[Segment]:
-        """Keywords set a segment apart from the window around it."""
+    def _labelled(self, edges: list[int], scored: pipeline.Scored) -> Iterator[Segment]:
+        """The text around the new segments is labelled with them, so that their keywords set them apart from it."""
         start = min(edges[0], self.window_start)
         if start < self.window_start:
-            reading = self._read(start)
-        first_words = reading.spans[:, 0].searchsorted(np.array([start, *edges]) - start)
-        inner = first_words[first_words < len(reading.forms)]
-        topics = self.model.topics.of_spans(reading, (inner, np.ones(len(inner))), first_words).tolist()
-        labels = keywords(reading, first_words, self.model.lexicon.entries(reading).rarity)
-        for first, end, topic, words in zip(edges, edges[1:], topics[1:], labels[1:], strict=False):
-            text = self.text[first - self.origin : end - self.origin]
-            yield Segment(start=first, end=end, text=text, topic=topic, keywords=words, confidence=self.confidence)
-            self.confidence = confidences.get(end, 0.0)
+            scored = self._score(start)
+        cuts = np.array([edge - start for edge in edges if 0 < edge - start < len(scored.reading.text)], np.int64)
+        labelled = pipeline.label(self.model, scored, cuts)[int(edges[0] > start) :]
+        ends = scored.confidences(np.array(edges[1:]) - start)
+        for segment, first, end, confidence in zip(labelled, edges, edges[1:], ends, strict=False):
+            yield replace(segment, start=first, end=end, confidence=self.confidence)
+            self.confidence = confidence
 
     def _forget(self, earliest: int, offsets: NDArray[np.int64]) -> None:
         """Move the window up to ``earliest``, or to a sentence soon after it."""
@@ -116,3 +118,4 @@ class Feed:
         self.cuts = [cut for cut in self.cuts[:-1] if cut > self.window_start] + self.cuts[-1:]
         needed = min(self.window_start, self.cuts[-1])
         self.text, self.origin = self.text[needed - self.origin :], needed
+        self.fences.forget(needed)

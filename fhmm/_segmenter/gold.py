@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from numbers import Integral
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -20,16 +19,7 @@ _ONE_FOR_EACH = "boundaries needs one entry for each text: a list of offsets, or
 
 def as_documents(texts: Iterable[object]) -> Iterator[Document]:
     """Yield each text as a Document, and name the first one that is no text."""
-    for number, text in enumerate(texts):
-        if not isinstance(text, str | Document):
-            hints = {
-                PathLike | bytes: " To read files, use fhmm.read_corpus.",
-                list | tuple: " For sentences use Document.from_sentences.",
-                float | None: " Leave out the missing values.",
-            }
-            hint = "".join(hint for kind, hint in hints.items() if isinstance(text, kind))
-            raise TypeError(f"Text {number} must be a str or a Document, not {type(text).__name__}.{hint}")
-        yield as_document(text)
+    return (as_document(text, f"Text {number}") for number, text in enumerate(texts))
 
 
 def paired(

@@ -1,7 +1,8 @@
 """The maximum-entropy model: clues in, the probability of a boundary out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,52 +36,74 @@ def gather(clues: Sequence[Evidence], reading: Reading) -> NDArray[np.float32]:
     return out
 
 
+def feature_names(clues: Sequence[Evidence]) -> list[str]:
+    """Return a name such as ``structure: pause`` for each column of ``gather``."""
+    return [f"{clue.name}: {feature}" for clue in clues for feature in clue.feature_names]
+
+
+class Network(NamedTuple):
+    """Hidden layers, and the names of the features that they read, in order."""
+
+    inputs: tuple[str, ...]
+    layers: ContextNetwork
+
+    def columns(self, clues: Sequence[Evidence]) -> NDArray[np.intp]:
+        """Find the inputs among the clues' features. Where two clues share a name, the first is meant."""
+        places = {name: place for place, name in reversed(list(enumerate(feature_names(clues))))}
+        if len(self.inputs) != self.layers.n_features or not places.keys() >= set(self.inputs):
+            raise ValueError("the network needs more features than the clues give")
+        return np.array([places[name] for name in self.inputs])
+
+
 @dataclass(frozen=True, eq=False)
 class MaxEnt:
-    """The log-odds are linear in the clues' features and, if there is a network over the first clues, in its output."""
+    """The log-odds are linear in the clues' features and, if there is a network, in its output."""
 
     clues: tuple[Evidence, ...]
-    network: ContextNetwork | None
+    network: Network | None
     weights: NDArray[np.float64]  # (n_features,)
     network_weight: float
     intercept: float
+    _columns: NDArray[np.intp] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_columns", self.network and self.network.columns(self.clues))
 
     def probabilities(self, reading: Reading) -> NDArray[np.float64]:
         """Return (n_gaps,), for a reading with at least one gap."""
         features = gather(self.clues, reading)
         log_odds = features @ self.weights + self.intercept
         if self.network is not None:
-            log_odds += self.network_weight * self.network.log_odds(features[:, : self.network.n_features])
+            log_odds += self.network_weight * self.network.layers.log_odds(features.take(self._columns, axis=1))
         return sigmoid(log_odds)
 
     def named_weights(self) -> dict[str, float]:
         named = {"intercept": self.intercept} | ({} if self.network is None else {NETWORK: self.network_weight})
-        names = (f"{clue.name}: {feature}" for clue in self.clues for feature in clue.feature_names)
-        for name, weight in zip(names, self.weights.tolist(), strict=True):
+        for name, weight in zip(feature_names(self.clues), self.weights.tolist(), strict=True):
             named[name] = named.get(name, 0.0) + weight
         return named
 
 
-def train(clues: Sequence[Evidence], network: ContextNetwork | None, examples: Sequence[Example]) -> MaxEnt:
+def train(clues: Sequence[Evidence], network: Network | None, examples: Sequence[Example]) -> MaxEnt:
     """Weigh the clues. With a network, the prior is centred on trusting it alone, so a few labels do no harm."""
+    columns = np.empty(0, np.intp) if network is None else network.columns(clues)
     blocks = []
     for reading, _ in examples:
         features = gather(clues, reading)
-        verdict = np.zeros(len(features)) if network is None else network.log_odds(features[:, : network.n_features])
+        verdict = np.zeros(len(features)) if network is None else network.layers.log_odds(features[:, columns])
         blocks.append(np.column_stack([features, verdict.astype(np.float32)]))
         report("Gathering evidence", len(blocks), len(examples))
     table = np.concatenate(blocks)
     verdicts, means = table[:, -1].astype(float), table.mean(0, dtype=float)
     # A rare 0/1 feature stays as it is: scaled to unit variance, it would escape the prior.
     scales = np.where(((table == 0) | (table == 1)).all(0), 0.5, np.maximum(table.std(0, dtype=float), 1e-6))
-    if network is not None:
-        # Some features hardly vary over a few texts, and would get weights that run wild on the next one.
-        scales[: network.n_features] = np.maximum(scales[: network.n_features], _LEAST_SCALE)
+    # Some of the network's inputs hardly vary over a few texts, and would get weights that run wild on the next one.
+    scales[columns] = np.maximum(scales[columns], _LEAST_SCALE)
     table -= means
     table /= scales
     labels = np.concatenate([labels for _, labels in examples])
     penalty = _PENALTY if network is None else _PENALTY_BESIDE_NETWORK
-    fitted = fit_binary(table, labels, penalty=penalty, offset=verdicts, tol=1e-5)
+    fitted = fit_binary(table, labels, penalty=penalty, offset=verdicts)
     weights = fitted.weights / scales
     return MaxEnt(
         tuple(clues), network, weights[:-1], 1 + float(weights[-1]), float(fitted.intercept - means @ weights)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
+from fhmm._errors import Option, OptionError
 from fhmm._reading.prepare import read
 from fhmm._reading.reading import Reading
 from fhmm._reading.stretches import stretches
+from fhmm._reading.word_cache import WordCache
 from fhmm._segmenter.maxent import MaxEnt
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.languages import language_code
@@ -24,11 +26,7 @@ from fhmm.evidence._wording import Wording
 METHODS = ("maxent", "topic", "word-frequency", "cohesion")
 # With more of its words unknown than this, a text is taken for one in another language.
 MOSTLY_UNKNOWN = 0.5
-
-
-@lru_cache(maxsize=16)
-def _analyzer_for(language: str) -> Analyzer:
-    return Analyzer(language)
+_MOST_LANGUAGES = 8  # whose words are remembered at once, at 6 MB or more for each
 
 
 def as_foreign(reading: Reading) -> Reading:
@@ -38,7 +36,7 @@ def as_foreign(reading: Reading) -> Reading:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Nothing in it changes, so threads and segmenters may share one."""
+    """Nothing that it has learned changes, so threads and segmenters may share one."""
 
     topics: Topics
     lexicon: Lexicon
@@ -57,33 +55,48 @@ class Model:
 
     def required_maxent(self) -> MaxEnt:
         if self.maxent is None:
-            raise ValueError(
-                "This model was not trained for method='maxent'. Train it for that, or choose another method."
+            raise OptionError(
+                "This model was not trained for ",
+                Option("method", "maxent"),
+                ". Train it for that, or choose another method.",
             )
         return self.maxent
 
     def read(self, document: Document, language: str | None = None) -> Reading:
         """Return the document's words and gaps."""
-        if language is not None and (code := language_code(language)) != self.language:
-            analyzer, vocabulary = _analyzer_for(code), None
-        else:
-            analyzer, vocabulary = self.vocabulary._analyzer, self.vocabulary
-        return read(document, analyzer, vocabulary, None if self.wording is None else self.wording.sentence_openings)
+        code = self.language if language is None else language_code(language)
+        return read(document, self.word_cache(code), None if self.wording is None else self.wording.sentence_openings)
+
+    def word_cache(self, language: str) -> WordCache:
+        """Return what the model remembers of a language's words. Its vocabulary serves only its own language."""
+        if (cache := self._word_caches.get(language)) is None:
+            if len(self._word_caches) >= _MOST_LANGUAGES:
+                self._word_caches.clear()
+            own = language == self.language
+            cache = WordCache(self.vocabulary._analyzer, self.vocabulary) if own else WordCache(Analyzer(language))
+            self._word_caches[language] = cache
+        return cache
+
+    @cached_property
+    def _word_caches(self) -> dict[str, WordCache]:
+        return {}
 
     def for_clues(self, reading: Reading) -> Reading:
         """Return the reading as the maximum-entropy model should see it."""
-        is_foreign = reading.language == self.language and self.lexicon.unknown_share(reading) > MOSTLY_UNKNOWN
+        is_foreign = reading.language == self.language and self.lexicon.entries(reading).unknown_share > MOSTLY_UNKNOWN
         return as_foreign(reading) if is_foreign else reading
 
-    def probabilities(self, reading: Reading, method: str, threshold: float = 0.0) -> NDArray[np.float64]:
-        """Return the probability of a boundary at each gap."""
+    def probabilities(
+        self, reading: Reading, method: str, threshold: float = 0.0, window: int | None = None
+    ) -> NDArray[np.float64]:
+        """Return the probability of a boundary at each gap. The last two options are for word frequency."""
         score: Callable[[Reading], NDArray[np.floating]]
         if method == "maxent":
             score, reading = self.required_maxent().probabilities, self.for_clues(reading)
         elif method == "word-frequency":
-            score = partial(self.word_frequency.probabilities, threshold=threshold)
+            score = partial(self.word_frequency.probabilities, threshold=threshold, window=window)
         else:
             score = self.topics.probabilities if method == "topic" else _cohesion.boundary_probabilities
-        if len(reading.gaps) == 0 or len(reading._content.terms) == 0:
+        if len(reading.gaps) == 0 or len(reading.content.terms) == 0:
             return np.zeros(len(reading.gaps))
         return np.concatenate([score(part)[answered] for part, answered in stretches(reading)], dtype=np.float64)

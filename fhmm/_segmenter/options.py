@@ -1,11 +1,13 @@
 """The options of one call of ``segment``."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from fhmm._checks import one_of, real_number, whole_number
+from fhmm._chunking.chunk_cuts import Limits
 from fhmm._chunking.chunks import check_limits
+from fhmm._errors import Option, OptionError
 from fhmm._segmenter.model import METHODS
 from fhmm._text.languages import language_code
 
@@ -35,12 +37,14 @@ class Options:
     language: str
     rule: str
     threshold: float
+    window: int | None = None
     n_segments: int | None = None
     granularity: float = 1.0
     max_size: int | None = None
     min_size: int | None = None
     overlap: int = 0
     length: Callable[[str], int] = len
+    limits: Limits = field(init=False)
 
     @property
     def is_limited(self) -> bool:
@@ -52,15 +56,14 @@ class Options:
         language_code(self.language)
         real_number("threshold", self.threshold)
         real_number("granularity", self.granularity, minimum=1e-3, maximum=1e3)
-        check_limits(self.max_size, self.min_size, self.overlap, self.length)
+        object.__setattr__(self, "limits", check_limits(self.max_size, self.min_size, self.overlap, self.length))
         if self.n_segments is not None:
             whole_number("n_segments", self.n_segments)
             if self.granularity != 1:
-                raise ValueError("Give n_segments or granularity, not both.")
+                raise OptionError("Give ", Option("n_segments"), " or ", Option("granularity"), ", not both.")
         if self.rule == "paper":
+            rule = Option("rule", "paper")
             if self.method != "topic":
-                raise ValueError(f"rule='paper' belongs to method='topic', not {self.method!r}.")
+                raise OptionError(rule, " belongs to ", Option("method", "topic"), f", not {self.method!r}.")
             if self.is_limited or self.n_segments is not None or self.granularity != 1:
-                raise ValueError(
-                    "rule='paper' cuts wherever the topic changes: it takes no count, granularity or size."
-                )
+                raise OptionError(rule, " cuts wherever the topic changes: it takes no count, granularity or size.")

@@ -1,4 +1,4 @@
-"""One text through a model: words, probabilities, cuts, and labelled segments."""
+"""One text through a model: ``score`` its gaps, ``cut`` at some, and ``label`` the parts. Feeds share the steps."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,20 +7,22 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._chunking.chunk_cuts import Request
 from fhmm._chunking.chunks import limited_spans
 from fhmm._decoding.decoder import decode
-from fhmm._decoding.forbidden_gaps import awkward_gaps
+from fhmm._decoding.forbidden_gaps import forbidden_gaps
 from fhmm._document import Document
 from fhmm._engine.cluster_map import map_on_cluster
 from fhmm._labelling import speech
 from fhmm._labelling.keywords import keywords
 from fhmm._reading.prepare import cut_offsets
 from fhmm._reading.reading import Reading
-from fhmm._segmentation import Segment, Segmentation
+from fhmm._results import Segment
+from fhmm._segmentation import Segmentation
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
 from fhmm._text.dialogue import find_dialogue
-from fhmm._text.scan import PLAIN
+from fhmm._text.layout import NO_LAYOUT
 from fhmm.evidence._topics import Exits
 
 Offsets = NDArray[np.int64]
@@ -45,50 +47,114 @@ class Detail:
         return self.model.topics.labels[topic]
 
 
-class _Cutting(NamedTuple):
-    """What either rule makes of a text."""
+class Scored(NamedTuple):
+    """A document, and the probability of a boundary at each place where it may be cut."""
 
-    gap_offsets: Offsets
+    document: Document
+    reading: Reading
+    gaps: Offsets  # the word after each place
+    offsets: Offsets
     probabilities: NDArray[np.float64]
-    starts: Offsets  # of the segments, with any overlap
-    cuts: Offsets
-    first_words: Offsets  # of the segments, without it
-    topics: Offsets
-    exits: Exits | None
+
+    def exits(self, cuts: Offsets) -> Exits:
+        """The HMM forgets its topic at each cut, and at any other gap with that gap's boundary probability."""
+        words = self.reading.spans[:, 0].searchsorted(cuts)
+        words = words[(words > 0) & (words < len(self.reading.forms))]
+        return np.concatenate([self.gaps, words]), np.concatenate([self.probabilities, np.ones(len(words))])
+
+    def confidences(self, cuts: Offsets) -> list[float]:
+        """Return the probability at each cut. One that a size limit forced between two gaps has none."""
+        gaps = self.offsets.searchsorted(cuts)
+        return (np.append(self.probabilities, 0)[gaps] * (np.append(self.offsets, -1)[gaps] == cuts)).tolist()
 
 
 def run(model: Model, document: Document, options: Options) -> Segmentation:
     """Segment one document."""
-    if document._layout == PLAIN and (dialogue := find_dialogue(document.text)):
-        document = Document._with_layout(document.text, dialogue, document.source)
-    reading, text = model.read(document, options.language), document.text
     if options.rule == "paper":
-        found = _by_the_papers_rule(model, reading, document)
+        scored, cuts, topics = _by_the_papers_rule(model, *_read(model, document, options))
+        segments, exits = label(model, scored, cuts, topics=topics), None
     else:
-        found = _by_the_decoder(model, reading, document, options)
-    spans = list(zip(found.starts.tolist(), [*found.cuts.tolist(), len(text)], strict=False))
-    segments = tuple(
+        scored = score(model, document, options)
+        cuts, starts = cut(scored, options)
+        segments, exits = label(model, scored, cuts, starts=starts), scored.exits(cuts)
+    return Segmentation(
+        text=document.text,
+        source=document.source,
+        unknown_share=model.lexicon.entries(scored.reading).unknown_share,
+        gap_offsets=scored.offsets,
+        gap_probabilities=scored.probabilities,
+        _segments=segments,
+        _detail=Detail(model, scored.document, options.language, exits),
+    )
+
+
+def score(model: Model, document: Document, options: Options) -> Scored:
+    """Score every gap, and keep those where a cut is allowed. Sentences that the caller gave all stay."""
+    document, reading = _read(model, document, options)
+    probabilities = model.probabilities(reading, options.method, options.threshold, options.window)
+    allowed = np.ones(len(probabilities), bool)
+    if document._layout.sentence_starts is None:
+        allowed[forbidden_gaps(reading, probabilities)] = False
+    return Scored(document, reading, reading.gaps[allowed], reading.offsets[allowed], probabilities[allowed])
+
+
+def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
+    """Return the offsets of the cuts and, under size limits, where each segment starts with its overlap."""
+    count, granularity = options.n_segments, options.granularity
+    cuts = scored.offsets[decode(scored.probabilities, n_segments=count, granularity=granularity)]
+    if not options.is_limited:
+        return cuts, None
+    reading = replace(scored.reading, gaps=scored.gaps, offsets=scored.offsets)
+    edges = np.concatenate([[0], cuts, [len(reading.text)]])
+    request = Request(scored.probabilities, scored.offsets, count, granularity, edges)
+    starts, ends = limited_spans(reading, scored.document._layout, request, options.limits)
+    return ends[:-1], starts
+
+
+def label(
+    model: Model, scored: Scored, cuts: Offsets, *, starts: Offsets | None = None, topics: Offsets | None = None
+) -> tuple[Segment, ...]:
+    """Return the segments between the cuts. Their topics and keywords leave out any overlap that ``starts`` adds."""
+    reading, text = scored.reading, scored.reading.text
+    if not text:
+        return ()
+    own_starts = np.concatenate([[0], cuts])
+    first_words = reading.spans[:, 0].searchsorted(own_starts)
+    if topics is None:
+        topics = model.topics.of_spans(reading, scored.exits(cuts), first_words)
+    spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=True))
+    return tuple(
         Segment(
             start=start, end=end, text=text[start:end], topic=topic, keywords=words, confidence=confidence, **spoken
         )
         for (start, end), topic, words, confidence, spoken in zip(
             spans,
-            found.topics.tolist(),
-            keywords(reading, found.first_words, model.lexicon.entries(reading).rarity),
-            [1.0, *_confidences(found.gap_offsets, found.probabilities, found.cuts)],
-            speech.describe(document, spans),
-            strict=False,
+            topics.tolist(),
+            keywords(reading, first_words, model.lexicon.entries(reading).rarity),
+            [1.0, *scored.confidences(cuts)],
+            speech.describe(scored.document, spans),
+            strict=True,
         )
     )
-    return Segmentation(
-        text=text,
-        source=document.source,
-        unknown_share=model.lexicon.unknown_share(reading),
-        gap_offsets=found.gap_offsets,
-        gap_probabilities=found.probabilities,
-        _segments=segments,
-        _detail=Detail(model, document, options.language, found.exits),
-    )
+
+
+def _read(model: Model, document: Document, options: Options) -> tuple[Document, Reading]:
+    if document._layout == NO_LAYOUT and (dialogue := find_dialogue(document.text)):
+        document = Document._with_layout(document.text, dialogue, document.source)
+    return document, model.read(document, options.language)
+
+
+def _by_the_papers_rule(model: Model, document: Document, reading: Reading) -> tuple[Scored, Offsets, Offsets]:
+    """Cut wherever the likeliest topic changes: between any two words, or given sentences. Return the topics too."""
+    if document._layout.sentence_starts is None:
+        gaps = np.arange(1, max(1, len(reading.forms)))
+        offsets = cut_offsets(reading, gaps)
+        offsets[reading.gaps - 1] = reading.offsets
+    else:
+        gaps, offsets = reading.gaps, reading.offsets
+    likeliest, changes = model.topics.likeliest(reading, gaps)
+    changed = np.flatnonzero(likeliest[1:] != likeliest[:-1])
+    return Scored(document, reading, gaps, offsets, changes), offsets[changed], likeliest[np.append(0, changed + 1)]
 
 
 def run_on_cluster(
@@ -105,75 +171,3 @@ def _run_detached(shared: tuple[Model, Options], document: Document) -> Segmenta
 
 def _with_model(result: Segmentation, model: Any) -> Segmentation:
     return replace(result, _detail=replace(cast(Detail, result._detail), model=model))
-
-
-def _by_the_decoder(model: Model, reading: Reading, document: Document, options: Options) -> _Cutting:
-    probabilities = model.probabilities(reading, options.method, options.threshold)
-    cuttable, probabilities = _without_awkward_gaps(reading, probabilities, document)
-    if options.is_limited:
-        starts, ends = limited_spans(
-            cuttable,
-            probabilities,
-            n_segments=options.n_segments,
-            granularity=options.granularity,
-            max_size=options.max_size,
-            min_size=options.min_size,
-            overlap=options.overlap,
-            length=options.length,
-            layout=document._layout,
-        )
-        cuts = ends[:-1]
-        _, first_words = _own_starts(reading, cuts)
-    else:
-        cuts = cuttable.offsets[decode(probabilities, n_segments=options.n_segments, granularity=options.granularity)]
-        starts, first_words = _own_starts(reading, cuts)
-    exits = _exits(cuttable.gaps, probabilities, first_words, len(reading.forms))
-    topics = model.topics.of_spans(reading, exits, first_words) if reading.text else cuts
-    return _Cutting(cuttable.offsets, probabilities, starts, cuts, first_words, topics, exits)
-
-
-def _without_awkward_gaps(
-    reading: Reading, probabilities: NDArray[np.float64], document: Document
-) -> tuple[Reading, NDArray[np.float64]]:
-    """Keep the gaps worth offering to the decoder. Sentences that the caller gave all stay."""
-    if document._layout.sentence_starts is not None or not (awkward := awkward_gaps(reading, probabilities)):
-        return reading, probabilities
-    keep = np.ones(len(probabilities), bool)
-    keep[awkward] = False
-    by_gap = {name: getattr(reading, name)[keep] for name in ("gaps", "offsets", "headings", "pauses")}
-    return replace(reading, speakers=reading.speakers[np.append(True, keep)], **by_gap), probabilities[keep]
-
-
-def _by_the_papers_rule(model: Model, reading: Reading, document: Document) -> _Cutting:
-    """Cut wherever the likeliest topic changes: between any two words, or between given sentences."""
-    if document._layout.sentence_starts is None:
-        gaps = np.arange(1, max(1, len(reading.forms)))
-        offsets = cut_offsets(reading, gaps)
-        offsets[reading.gaps - 1] = reading.offsets
-    else:
-        gaps, offsets = reading.gaps, reading.offsets
-    likeliest, changes = model.topics.likeliest(reading, gaps)
-    changed = np.flatnonzero(likeliest[1:] != likeliest[:-1])
-    cuts, topics = offsets[changed], likeliest[np.append(0, changed + 1)]
-    starts, first_words = _own_starts(reading, cuts)
-    return _Cutting(offsets, changes, starts, cuts, first_words, topics, None)
-
-
-def _own_starts(reading: Reading, cuts: Offsets) -> tuple[Offsets, Offsets]:
-    """Return each segment's first character and first word, before any overlap. An empty text has no segment."""
-    starts = np.concatenate([[0], cuts]) if reading.text else cuts
-    return starts, reading.spans[:, 0].searchsorted(starts)
-
-
-def _confidences(offsets: Offsets, probabilities: NDArray[np.float64], cuts: Offsets) -> list[float]:
-    """A cut that a size limit forced between two gaps has none."""
-    if len(offsets) == 0:
-        return [0.0] * len(cuts)
-    at_gap = offsets.searchsorted(cuts)
-    return (probabilities.take(at_gap, mode="clip") * (offsets.take(at_gap, mode="clip") == cuts)).tolist()
-
-
-def _exits(gaps: Offsets, probabilities: NDArray[np.float64], first_words: Offsets, n_words: int) -> Exits:
-    """The HMM forgets its topic at each cut, and at any other gap with that gap's boundary probability."""
-    cuts = first_words[(first_words > 0) & (first_words < n_words)]
-    return np.concatenate([gaps, cuts]), np.concatenate([probabilities, np.ones(len(cuts))])

@@ -11,11 +11,12 @@ from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document, as_document, check_many
 from fhmm._engine.limits import check_table_size
-from fhmm._errors import NotFittedError
+from fhmm._errors import NotFittedError, Option, OptionError
 from fhmm._estimator import Estimator
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._parallel import map_in_order, thread_count
-from fhmm._segmentation import Segment, Segmentation
+from fhmm._results import Segment
+from fhmm._segmentation import Segmentation
 from fhmm._segmenter import feed, pipeline, storage
 from fhmm._segmenter.clues import check_features
 from fhmm._segmenter.fit import Recipe, fit
@@ -153,7 +154,7 @@ class Segmenter(Estimator):
         if isinstance(self.features, Iterator):  # a second fit would find it used up
             self.features = list(self.features)
         if options.method != "maxent" and (self.features is not None or self.wordnet is not None):
-            raise ValueError(f"features and wordnet belong to method='maxent', not {self.method!r}.")
+            raise OptionError("features and wordnet belong to ", Option("method", "maxent"), f", not {self.method!r}.")
         recipe = Recipe(
             method=options.method,
             n_topics=int(self.n_topics),
@@ -271,7 +272,7 @@ class Segmenter(Estimator):
             raise TypeError(f"pieces must be an iterable of str, not {type(pieces).__name__}.")
         options = self._options(Given(method=method, language=language, granularity=granularity, threshold=threshold))
         if options.rule == "paper":
-            raise ValueError("A feed is cut by the decoder; this segmenter has rule='paper'.")
+            raise OptionError("A feed is cut by the decoder; this segmenter has ", Option("rule", "paper"), ".")
         live = feed.Feed(self._ready(options), options, delay, max_size)
         return live.segments([pieces] if isinstance(pieces, str) else pieces)
 
@@ -309,19 +310,19 @@ class Segmenter(Estimator):
         model = self._current()
         if options.method == "maxent":
             model.required_maxent()
-        if options.method == "word-frequency" and self.window not in (None, model.word_frequency.window):
-            state = model.word_frequency.get_state() | {"window": self.window}
-            return Model(model.topics, model.lexicon, WordFrequency.from_state(state))
         return model
 
     def _options(self, given: Given) -> Options:
         if unknown := given.keys() - Given.__annotations__.keys():
             raise TypeError(f"segment has no option {min(unknown)!r}; it has {', '.join(Given.__annotations__)}.")
-        own: dict[str, Any] = {name: getattr(self, name) for name in ("method", "language", "rule", "threshold")}
+        own: dict[str, Any] = {
+            name: getattr(self, name) for name in ("method", "language", "rule", "threshold", "window")
+        }
         chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         if chosen.get("method", self.method) != self.method:
             own["rule"] = "decoder"
         options = Options(**own | chosen)
         if "threshold" in chosen and options.method != "word-frequency":
-            raise ValueError("threshold belongs to method='word-frequency'; for the others, use granularity.")
+            threshold, method = Option("threshold"), Option("method", "word-frequency")
+            raise OptionError(threshold, " belongs to ", method, "; for the others, use ", Option("granularity"), ".")
         return options

@@ -10,13 +10,13 @@ from threading import Lock
 import numpy as np
 
 from fhmm import _archive
-from fhmm._archive import PathLike, State, stored_array
+from fhmm._archive import PathLike, State, stored_array, stored_strings
 from fhmm._checks import real_number
 from fhmm._errors import FormatError, LimitError
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._maxent.context import ContextNetwork
-from fhmm._segmenter.clues import PLAIN, shared_clues
-from fhmm._segmenter.maxent import MaxEnt
+from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
+from fhmm._segmenter.maxent import MaxEnt, Network, feature_names
 from fhmm._segmenter.model import Model
 from fhmm._word_models.lexicon import Lexicon
 from fhmm._word_models.tagger import Tagger
@@ -88,18 +88,20 @@ def _read_bundled() -> Model:
 def _maxent_state(maxent: MaxEnt, model: Model) -> State:
     """Clues share the model's parts and one name tagger, so each of those is stored once."""
     _count_features(maxent.clues)
-    shared, tagger, clues = shared_clues(model), None, []
+    shared, network, tagger, clues = shared_clues(model), maxent.network, None, []
     for clue in maxent.clues:
-        own = type(clue) is not PLAIN.get(clue.name) and type(clue) is not type(shared.get(clue.name))
+        own = type(clue) is not SELF_CONTAINED.get(clue.name) and type(clue) is not type(shared.get(clue.name))
         if own:
             _require_state(type(clue))
         if isinstance(clue, UsesTagger) and clue._tagger is not None:
             tagger, clue = clue._tagger._state(), clue._with_tagger(None)
-        clues.append({"name": clue.name, "own": own, "state": clue.get_state() if own or clue.name in PLAIN else None})
+        clues.append(
+            {"name": clue.name, "own": own, "state": clue.get_state() if own or clue.name in SELF_CONTAINED else None}
+        )
     return {
         "clues": clues,
         "tagger": tagger,
-        "network": None if maxent.network is None else maxent.network._state(),
+        "network": None if network is None else network.layers._state() | {"inputs": list(network.inputs)},
         "weights": maxent.weights,
         "network_weight": maxent.network_weight,
         "intercept": maxent.intercept,
@@ -123,18 +125,23 @@ def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[E
                 f"{path} uses the clue {name!r}, and files hold no code. "
                 "Pass its class: fhmm.load(path, evidence=[...])."
             )
-        classes = own_classes if stored["own"] else PLAIN
+        classes = own_classes if stored["own"] else SELF_CONTAINED
         clue = classes[name].from_state(stored["state"]) if name in classes else shared[name]
         clues.append(clue._with_tagger(tagger) if isinstance(clue, UsesTagger) else clue)
     n_features = _count_features(clues)
-    network = None if state["network"] is None else ContextNetwork._from_state(state["network"])
-    if network is not None and network.n_features > n_features:
-        raise ValueError("the network needs more features than the clues give")
+    network = None if state["network"] is None else _network_from_state(state["network"], clues)
     weights = stored_array(state, "weights", np.float64, (n_features,))
     numbers = [real_number(name, state[name]) for name in ("network_weight", "intercept")]
     if np.abs([*weights, *numbers]).max() > _LARGEST_WEIGHT:
         raise ValueError("the weights are so large that their sum could overflow")
     return MaxEnt(tuple(clues), network, weights, *numbers)
+
+
+def _network_from_state(state: State, clues: list[Evidence]) -> Network:
+    """A network that names no inputs reads the first features."""
+    layers = ContextNetwork._from_state(state)
+    inputs = stored_strings(state, "inputs") if "inputs" in state else feature_names(clues)[: layers.n_features]
+    return Network(tuple(inputs), layers)
 
 
 def _count_features(clues: Iterable[Evidence]) -> int:

@@ -1,15 +1,12 @@
 """What a corpus says about single words: how common, how bursty, and what company they keep."""
 
-import operator
-from functools import reduce
-
 import numpy as np
 
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._segmenter.passages import pieces
 from fhmm._text.analyzer import Analyzer
-from fhmm._word_models.katz import KatzCounts, fit_katz
+from fhmm._word_models.katz import fit_katz
 from fhmm._word_models.lexicon import UNSEEN, Lexicon
 from fhmm.evidence._word_frequency import WordFrequency
 
@@ -19,8 +16,7 @@ _GENERAL_WORDS = 100_000
 
 def word_frequency(corpus: Corpus, window: int) -> WordFrequency:
     """Fit Katz's model for each word."""
-    counts = reduce(operator.add, (KatzCounts.from_matrix(piece.counts()) for piece in pieces(corpus)))
-    return WordFrequency(fit_katz(counts), window=window)
+    return WordFrequency(fit_katz(piece.counts() for piece in pieces(corpus)), window=window)
 
 
 def own_lexicon(vocabulary: Vocabulary) -> Lexicon:
@@ -38,7 +34,7 @@ def adapted_lexicon(general: Lexicon, corpus: Corpus) -> Lexicon:
     rows = general.rows(vocabulary.terms)
     new = np.flatnonzero(rows < 0)
     # A lemma that is not also a stem still has a stem that may be known.
-    by_stem = general.rows([stem or "" for stem in Analyzer(general.language).analyse_once(list(vocabulary.labels))[1]])
+    by_stem = general.rows([stem or "" for stem in Analyzer(general.language).analyse(list(vocabulary.labels))[1]])
     known = np.where(rows >= 0, rows, by_stem)
     vectors = general.vectors[known] * (known >= 0)[:, None].astype(np.float32)
     company = np.zeros((len(new), vectors.shape[1]), np.float32)

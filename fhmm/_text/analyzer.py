@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import compress
-from operator import itemgetter
 from typing import Any, NoReturn
 
 from fhmm._archive import State, stored_strings
@@ -15,7 +14,6 @@ from fhmm._text.limits import LONGEST_SPELLING, MAX_TERM_CHARACTERS
 from fhmm._text.stop_words import stop_words_of
 from fhmm._text.tokens import Tokenizer
 
-_CACHED_SPELLINGS = 200_000
 # Spellings analysed in one call of the stemmer: Ctrl-C is heard between calls.
 _BLOCK = 20_000
 
@@ -58,7 +56,6 @@ class Analyzer:
     stop_words: frozenset[str] | None
     verbatim: bool
     tokenizer: Tokenizer | None = field(compare=False)
-    _cache: tuple[dict[str, str], dict[str, str | None]] = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -84,7 +81,6 @@ class Analyzer:
             stop_words=stop_words,
             verbatim=bool(verbatim),
             tokenizer=tokenizer,
-            _cache=({}, {}),
         )
         if lemmas:
             self._lemmatise(["a"])
@@ -94,25 +90,6 @@ class Analyzer:
 
     def analyse(self, spellings: list[str]) -> tuple[list[str], list[str | None]]:
         """Return each spelling's folded form, and its term or ``None`` for a word that carries no evidence."""
-        if not 1 < len(spellings) <= _CACHED_SPELLINGS:
-            return self.analyse_once(spellings)
-        folded, terms = self._cache
-        look_up = itemgetter(*spellings)
-        try:
-            return list(look_up(folded)), list(look_up(terms))
-        except KeyError:
-            pass
-        if len(terms) > _CACHED_SPELLINGS:
-            # Fresh dictionaries, since other threads may be reading the old ones.
-            folded, terms = vars(self)["_cache"] = ({}, {})
-        new = [spelling for spelling in spellings if spelling not in terms]
-        new_folded, new_terms = self.analyse_once(new)
-        folded.update(zip(new, new_folded, strict=True))
-        terms.update(zip(new, new_terms, strict=True))
-        return list(look_up(folded)), list(look_up(terms))
-
-    def analyse_once(self, spellings: list[str]) -> tuple[list[str], list[str | None]]:
-        """Do as ``analyse`` without the cache, for a caller who will not ask about these spellings again."""
         folded: list[str] = []
         terms: list[str | None] = []
         for start in range(0, len(spellings), _BLOCK):

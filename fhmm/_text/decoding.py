@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
-from fhmm._errors import FormatError, LimitError
+from fhmm._errors import FormatError, InputWarning, InPython, LimitError
 from fhmm._text.limits import MAX_DOCUMENT_CHARACTERS
 
 #: A path, or a file that is open for reading bytes.
@@ -48,7 +48,7 @@ _NOT_TEXT = (
         "Transcribe it first, with Whisper for example, and give the SRT, WebVTT or JSON file",
     ),
 )
-_NAME_IT = "name its encoding with --encoding (encoding= in Python)"
+_NAME_IT = "name its encoding with --encoding", InPython("encoding"), "."
 
 
 def source_name(source: Source) -> str:
@@ -79,12 +79,12 @@ def read_blocks(source: Source, *, encoding: str | None = None) -> Iterator[str]
             text = block.decode("ascii") if decoder is None else decoder.decode(block, final=not block)
         except UnicodeError as error:
             line += block.count(b"\n", 0, getattr(error, "start", 0))
-            raise FormatError(f"{name}, line {line}, is not valid {encoding}: {_NAME_IT}.") from None
+            raise FormatError(f"{name}, line {line}, is not valid {encoding}: ", *_NAME_IT) from None
         if at_start:
             text, at_start = text.removeprefix("\ufeff"), False
             # Text extracted from PDFs has a stray NUL here and there; one character in twenty is something else.
             if text.count("\0") * 20 > len(text):
-                raise FormatError(f"{name} is a binary file, or UTF-16 with no byte-order mark. If text, {_NAME_IT}.")
+                raise FormatError(f"{name} is a binary file, or UTF-16 with no byte-order mark. If text, ", *_NAME_IT)
         line += text.count("\n")
         if text:
             yield text
@@ -136,9 +136,10 @@ def _detect(block: bytes, name: str) -> str:
     legacy = [] if block.decode(errors="ignore").encode() == block else ["cp1252"]
     match = from_bytes(block, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy]).best()
     if match is None:
-        raise FormatError(f"{name} is a binary file, or text that is not UTF-8, UTF-16 or cp1252. If text, {_NAME_IT}.")
+        raise FormatError(f"{name} is a binary file, or text that is not UTF-8, UTF-16 or cp1252. If text, ", *_NAME_IT)
     if match.encoding == "cp1252":
-        warnings.warn(f"{name} was read as cp1252 (Western European). If letters look wrong, {_NAME_IT}.", stacklevel=2)
+        doubt = f"{name} was read as cp1252 (Western European). If letters look wrong, "
+        warnings.warn(InputWarning(doubt, *_NAME_IT), stacklevel=2)
     return match.encoding
 
 

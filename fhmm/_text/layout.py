@@ -41,6 +41,9 @@ class Layout:
     labels: tuple[tuple[int, int], ...] = ()
 
 
+NO_LAYOUT = Layout()
+
+
 def with_line_feeds(text: str) -> str:
     """Return the text with LF for every line end, and every offset as it was."""
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text

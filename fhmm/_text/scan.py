@@ -11,31 +11,30 @@ from fhmm._kernels import scanner, sentences
 from fhmm._text.abbreviations import sentence_rules
 from fhmm._text.characters import CLASSES, code_points
 from fhmm._text.languages import language_code
-from fhmm._text.layout import PARAGRAPH_GAP, SENTENCE_GAP, Layout
+from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP, SENTENCE_GAP, Layout
 from fhmm._text.limits import check_document_size, check_word_size
 from fhmm._text.tokens import Tokenizer, place_tokens, without_punctuation
 from fhmm._text.words import Words
 
 if TYPE_CHECKING:
-    from fhmm._kernels.scanner import Lexicon
+    from fhmm._kernels.scanner import Spellings
 
-PLAIN = Layout()
 # Words found in one call of the kernel: Ctrl-C is heard between calls.
 _BLOCK = 1 << 18
 _blanks = re.compile(r"\s*")
 
 
-def scan(text: str, layout: Layout = PLAIN, *, language: str = "en", tokenizer: Tokenizer | None = None) -> Words:
+def scan(text: str, layout: Layout = NO_LAYOUT, *, language: str = "en", tokenizer: Tokenizer | None = None) -> Words:
     """Return every word of ``text`` with the gap before it."""
     language = language_code(language)
     check_document_size(len(text))
-    characters, lexicon = code_points(text), scanner.Lexicon()
+    characters, spellings = code_points(text), scanner.Spellings()
     if tokenizer is None:
-        spans, forms = _find_words(characters, lexicon)
+        spans, forms = _find_words(characters, spellings)
     else:
         tokens, spans = place_tokens(text, tokenizer)
         forms = np.empty(len(tokens), np.int32)
-        lexicon.add(tokens, forms)
+        spellings.add(tokens, forms)
     if layout.sentence_starts is None or not len(spans):
         offsets = np.array([[0, len(characters)], [0, len(spans)]], np.int64)
         bare = spans if tokenizer is None else without_punctuation(characters, spans)
@@ -47,24 +46,24 @@ def scan(text: str, layout: Layout = PLAIN, *, language: str = "en", tokenizer: 
     else:
         gap_kinds, first_words = np.zeros(len(spans), np.uint8), np.zeros(1, np.int64)
         starts = np.array([min(_skip_blanks(text, 0), spans[0, 0])], np.int64)
-    if layout is not PLAIN and len(spans):
+    if layout is not NO_LAYOUT and len(spans):
         first_words, starts = _apply(layout, text, spans, gap_kinds, first_words, starts)
-    return Words(spans, forms, lexicon.take_new(), gap_kinds, first_words, starts)
+    return Words(spans, forms, spellings.take_new(), gap_kinds, first_words, starts)
 
 
 def scan_together(
-    texts: Sequence[str], lexicon: "Lexicon", language: str
+    texts: Sequence[str], spellings: "Spellings", language: str
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.uint8]]:
-    """Scan plain texts in one go. Return the words' numbers in ``lexicon``, the texts' first words, and gap kinds."""
+    """Scan plain texts in one go. Return the words' numbers in ``spellings``, the texts' first words, and gap kinds."""
     characters = code_points("\0".join(texts))
     text_offsets = np.zeros(len(texts) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=text_offsets[1:])
-    spans, forms = _find_words(characters, lexicon)
+    spans, forms = _find_words(characters, spellings)
     word_offsets = spans.reshape(-1).searchsorted(text_offsets) // 2
     return forms, word_offsets, _find_gaps(characters, text_offsets, word_offsets, spans, language)[0]
 
 
-def _find_words(characters: NDArray[np.uint32], lexicon: "Lexicon") -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+def _find_words(characters: NDArray[np.uint32], spellings: "Spellings") -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     room, n_words, at = len(characters) // 4 + 64, 0, 0  # enough for prose with spaces
     spans, forms = np.empty((room, 2), np.int64), np.empty(room, np.int32)
     while at < len(characters) - 1:
@@ -74,7 +73,7 @@ def _find_words(characters: NDArray[np.uint32], lexicon: "Lexicon") -> tuple[NDA
             more_spans[:n_words], more_forms[:n_words] = spans, forms
             spans, forms = more_spans, more_forms
         block = slice(n_words, n_words + _BLOCK)
-        n_found, at, longest = scanner.find_words(characters, CLASSES, at, lexicon, spans[block], forms[block])
+        n_found, at, longest = scanner.find_words(characters, CLASSES, at, spellings, spans[block], forms[block])
         check_word_size(longest)
         n_words += n_found
     return spans[:n_words], forms[:n_words]

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import phrases
-from fhmm._reading.links import silence
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, spellings_of
 from fhmm._text.analyzer import fold
@@ -70,7 +69,7 @@ class Matcher:
 
     def mark(self, reading: Reading, tags: NDArray[np.uint8]) -> NDArray[np.float32]:
         """Return ``(n_gaps, n_cues)``: 1 where the cue is present."""
-        out = silence(reading, len(self._languages))
+        out = np.zeros((len(reading.gaps), len(self._languages)), np.float32)
         symbols = self._symbols.look_up(spellings_of(reading).keys)
         phrases.mark_phrases(
             reading.forms,

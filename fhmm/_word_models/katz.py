@@ -4,13 +4,16 @@ A word has a triple: ``presence``, P(k >= 1); ``topicality``, P(k >= 2 | k >= 1)
 where k >= 2. Reynar calls them alpha, gamma and B.
 """
 
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._word_models.good_turing import smooth_counts
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 UNKNOWN_TRIPLE = (0.02, 0.3, 3.0)
 # Each word's estimates start from the shared triple, as if it had been seen in this many documents.
@@ -19,56 +22,26 @@ _LOWEST = np.array([1e-7, 1e-3, 2.01], dtype=np.float32)
 _HIGHEST = np.array([0.99, 0.99, 1e3], dtype=np.float32)
 
 
-@dataclass(frozen=True, eq=False)
-class KatzCounts:
-    """All that the model needs of a corpus. The counts of two shards add."""
+def fit_katz(shards: Iterable["csr_array"]) -> NDArray[np.float32]:
+    """Return ``(n_terms + 1, 3)`` triples, of which unknown words share the last.
 
-    n_documents: int
-    present: NDArray[np.int64]  # (n_terms,) documents that use the word
-    topical: NDArray[np.int64]  # (n_terms,) documents that use it twice or more
-    topical_uses: NDArray[np.float64]  # (n_terms,) its uses in those
-
-    @classmethod
-    def from_matrix(cls, counts: Any) -> Self:
-        """Count a dense or sparse ``(n_documents, n_terms)`` matrix, whose documents each keep to one topic."""
-        from scipy import sparse
-
-        matrix = sparse.csr_array(counts)
-        if not matrix.has_canonical_format:
-            matrix = matrix.copy()
-            matrix.sum_duplicates()
-        if not (np.isfinite(matrix.data) & (matrix.data >= 0)).all():
-            raise ValueError("Word counts must be finite and not negative.")
-        n_documents, n_terms = matrix.shape
-        repeated = matrix.data >= 2
-        return cls(
-            n_documents,
-            np.bincount(matrix.indices[matrix.data > 0], minlength=n_terms),
-            np.bincount(matrix.indices[repeated], minlength=n_terms),
-            np.bincount(matrix.indices[repeated], matrix.data[repeated], minlength=n_terms).astype(np.float64),
-        )
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(
-            self.n_documents + other.n_documents,
-            self.present + other.present,
-            self.topical + other.topical,
-            self.topical_uses + other.topical_uses,
-        )
-
-
-def fit_katz(counts: KatzCounts) -> NDArray[np.float32]:
-    """Return ``(n_terms + 1, 3)`` triples. The last is shared by unknown words."""
+    Each shard holds ``(n_documents, n_terms)`` counts, of documents that each keep to one topic.
+    """
+    n_documents, totals = 0, np.zeros((3, 1))
+    for counts in shards:
+        n_documents, repeated = n_documents + counts.shape[0], counts.data >= 2
+        weights = counts.data > 0, repeated, (counts.data - 2) * repeated
+        totals = totals + np.array([np.bincount(counts.indices, weight, counts.shape[1]) for weight in weights])
+    n_present, n_topical, extra_uses = totals.astype(np.int64)
     shared_presence, shared_topicality, shared_burst = UNKNOWN_TRIPLE
-    present = smooth_counts(counts.present)
-    topical = np.minimum(smooth_counts(counts.topical), present)
+    present = smooth_counts(n_present)
+    topical = np.minimum(smooth_counts(n_topical), present)
     prior = _PRIOR_DOCUMENTS
-    extra_uses = counts.topical_uses - 2 * counts.topical
     triples = np.column_stack(
         [
-            (present + 1) / (counts.n_documents + 1 / shared_presence),
+            (present + 1) / (n_documents + 1 / shared_presence),
             (topical + prior * shared_topicality) / (present + prior),
-            2 + (extra_uses + prior * (shared_burst - 2)) / (counts.topical + prior),
+            2 + (extra_uses + prior * (shared_burst - 2)) / (n_topical + prior),
         ]
     )
     return np.clip(np.vstack([triples, UNKNOWN_TRIPLE]).astype(np.float32), _LOWEST, _HIGHEST)

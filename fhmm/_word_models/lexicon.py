@@ -43,17 +43,13 @@ class Lexicon:
 
     def entries(self, reading: Reading) -> Entries:
         """Look up a reading's stems. In another language, all are unknown."""
-        return reading._shared(self, self._look_up)
-
-    def unknown_share(self, reading: Reading) -> float:
-        """Return the share of a reading's content words that are missing here."""
-        return self.entries(reading).unknown_share
+        return reading.cached(self._look_up)
 
     def _look_up(self, reading: Reading) -> Entries:
         same_language = reading.language == self.language
-        rows = reading._by_stem(self, self.rows) if same_language else np.full(len(reading.stems), -1, np.int32)
+        rows = self._rows.find(reading.stems) if same_language else np.full(len(reading.stems), -1, np.int32)
         probabilities = self._with_unseen.take(rows)
-        terms, _, counts = reading._content
+        terms, _, counts = reading.content
         common = probabilities + (counts - 1).astype(np.float32) * np.float32(_OWN_WEIGHT / (len(terms) + 500))
         rarity = np.maximum(-4 - np.log(np.maximum(common, UNSEEN)), 1)
         return Entries(rows, probabilities, rarity, int(counts.dot(rows < 0)) / max(1, len(terms)))

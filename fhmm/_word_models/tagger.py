@@ -39,7 +39,7 @@ class Tagger:
 
     def tag(self, reading: Reading) -> NDArray[np.uint8]:
         """Return ``(n_words,)`` indexes into ``TAGS``. Clues that ask about the same reading share the work."""
-        return reading._shared(self, self._tag)
+        return reading.cached(self._tag)
 
     def _tag(self, reading: Reading) -> NDArray[np.uint8]:
         spellings = spellings_of(reading)

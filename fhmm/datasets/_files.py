@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from fhmm._checks import one_of, whole_number
-from fhmm._errors import FormatError
+from fhmm._errors import FormatError, InPython
 from fhmm._text.decoding import Source, read_lines, source_name
 from fhmm.datasets._gold import Gold, assemble
 from fhmm.datasets._headings import markdown_sections
@@ -126,5 +126,7 @@ def _format_of_line(line: str, place: str) -> str:
         return "wiki727k"
     raise FormatError(
         f"{place}: this is not how a gold file starts. JSON Lines starts with {{, Choi's format with ==========, and "
-        "Wiki-727K's with ========,1,preface. Name a Markdown file .md, or give --gold-format (format= in Python)."
+        "Wiki-727K's with ========,1,preface. Name a Markdown file .md, or give --gold-format",
+        InPython("format"),
+        ".",
     )

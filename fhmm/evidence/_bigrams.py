@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import windows
-from fhmm._reading.links import crossings, unlinked, window_names
+from fhmm._reading.links import crossings, window_names
 from fhmm._reading.reading import Reading
 from fhmm.evidence._base import Evidence
 
@@ -17,6 +17,6 @@ class Bigrams(Evidence):
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         n_words = len(reading.terms)
-        links = unlinked(n_words)
-        windows.link_bigrams(reading.terms, reading.gap_kinds, unlinked(2 << n_words.bit_length()), links)
+        links = np.full(n_words, -1, np.int32)
+        windows.link_bigrams(reading.terms, reading.gap_kinds, np.full(2 << n_words.bit_length(), -1, np.int32), links)
         return crossings(reading, links)

@@ -1,14 +1,18 @@
-"""Clue and method: each segment repeats words of its own."""
+"""Clue and method: each segment repeats words of its own (Utiyama & Isahara; Eisenstein & Barzilay)."""
 
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from fhmm._kernels import cohesion
 from fhmm._reading.reading import Reading
-from fhmm._word_models import dirichlet
 from fhmm._word_models.lexicon import Lexicon
 from fhmm.evidence._base import Evidence, bounded_logit
+
+N_PRIORS = 8
+# A segment's longest span, in units and in content words. The bounds keep the time linear.
+MAX_UNITS, MAX_TOKENS = 400, 2000
 
 # A prior's mass sets the scale: more mass, longer segments. Part of it goes to the text's own words, and the rest is
 # left for words that might have come and did not, which keeps long texts from being cut too finely.
@@ -32,21 +36,54 @@ _MASS, _FROM_TEXT, _FROM_LANGUAGE = np.array(
 _SHARES = np.array([_FROM_TEXT, _FROM_LANGUAGE]) * _MASS
 
 
+def boundary_posteriors(
+    reading: Reading, prior: NDArray[np.floating], prior_mass: ArrayLike, cut_cost: ArrayLike
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Return each gap's boundary posterior (n_gaps, 8) and the log evidence (8,), under eight Dirichlet priors.
+
+    ``prior`` (n_stems, 8) holds each word's pseudo-count, and ``prior_mass`` (8,) their sum over all possible words.
+    Each segment costs ``cut_cost`` (8,) nats.
+    """
+    terms, starts, counts = reading.content
+    n_units, n_tokens = len(starts) - 1, len(terms)
+    result, evidence = np.zeros((n_units + 1, N_PRIORS), np.float32), np.zeros(N_PRIORS, np.float32)
+    if n_tokens > 0 and n_units > 1:
+        reach = np.empty(n_units, np.int64)
+        n_segments = cohesion.find_reach(starts, MAX_UNITS, MAX_TOKENS, reach)
+        cohesion.boundary_posteriors(
+            terms,
+            starts,
+            counts,
+            reach,
+            np.ascontiguousarray(prior, np.float32),
+            np.asarray(prior_mass, np.float32),
+            np.asarray(cut_cost, np.float32),
+            np.zeros((3, len(counts)), np.int32),
+            np.empty((2, n_tokens), np.int32),
+            np.empty((2 * n_tokens + 1, N_PRIORS), np.float32),
+            np.zeros((3 * n_units + 1, N_PRIORS), np.float32),
+            np.empty((n_segments, N_PRIORS), np.float32),
+            result,
+            evidence,
+        )
+    return np.minimum(result[1:-1], 1), evidence
+
+
 def _own_frequencies(reading: Reading) -> NDArray[np.float32]:
     """Return (n_stems, 1), summing to 1. The square root discounts the repeats that the model is there to explain."""
-    roots = np.sqrt(reading._content.counts, dtype=np.float32)
+    roots = np.sqrt(reading.content.counts, dtype=np.float32)
     roots /= max(1.0, float(roots.sum()))
     return roots[:, None]
 
 
 def _cut_costs(reading: Reading, weight: float) -> NDArray[np.float32]:
-    return np.full(dirichlet.N_PRIORS, weight * math.log(max(len(reading._content.terms), 20)), np.float32)
+    return np.full(N_PRIORS, weight * math.log(max(len(reading.content.terms), 20)), np.float32)
 
 
 def boundary_probabilities(reading: Reading) -> NDArray[np.float64]:
     """Return each gap's posterior with no training at all: the text itself weighs the candidate priors."""
     prior = _own_frequencies(reading) * (_OWN_SHARE * _CANDIDATE_MASSES)
-    posteriors, evidence = dirichlet.posteriors(reading, prior, _CANDIDATE_MASSES, _cut_costs(reading, 0.8))
+    posteriors, evidence = boundary_posteriors(reading, prior, _CANDIDATE_MASSES, _cut_costs(reading, 0.8))
     weights = np.exp(evidence[:-1].astype(float) - evidence[:-1].max())
     # The likeliest mass also cuts at mere bursts of a word, so each candidate hands its weight to the next larger.
     return np.minimum(posteriors[:, 1:] @ (weights / weights.sum()), 1)
@@ -68,8 +105,8 @@ class Cohesion(Evidence):
     def features(self, reading: Reading) -> NDArray[np.float32]:
         frequencies = np.empty((len(reading.stems), 2), np.float32)
         frequencies[:, :1], frequencies[:, 1] = _own_frequencies(reading), self.lexicon.entries(reading).probabilities
-        posteriors, evidence = dirichlet.posteriors(reading, frequencies.dot(_SHARES), _MASS, _cut_costs(reading, 0.7))
-        n, scale = dirichlet.N_PRIORS, 1 / (len(reading._content.terms) + 20)
+        posteriors, evidence = boundary_posteriors(reading, frequencies.dot(_SHARES), _MASS, _cut_costs(reading, 0.7))
+        n, scale = N_PRIORS, 1 / (len(reading.content.terms) + 20)
         fit = np.tanh((evidence - evidence[2]) * (4 * scale))
         fit[2] = math.tanh(evidence[2] * scale)
         out = np.empty((len(posteriors), 3 * n), np.float32)

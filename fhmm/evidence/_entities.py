@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import windows
-from fhmm._reading.links import crossings, unlinked, window_names
+from fhmm._reading.links import crossings, window_names
 from fhmm._reading.reading import Reading
 from fhmm._word_models.tagger import Tagger
 from fhmm.evidence._base import UsesTagger, stored_tagger
@@ -25,9 +25,9 @@ class Entities(UsesTagger):
         self._tagger = tagger
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        links = unlinked(len(reading.terms))
+        links = np.full(len(reading.terms), -1, np.int32)
         names = np.where(self._tags(reading), reading.terms, np.int32(-1))
-        windows.link_repeats(names, unlinked(len(reading.stems)), links)
+        windows.link_repeats(names, np.full(len(reading.stems), -1, np.int32), links)
         return crossings(reading, links)
 
     @classmethod

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._reading.links import silence
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, spellings_of
 from fhmm.evidence._base import Evidence
@@ -23,7 +22,7 @@ class Pronouns(Evidence):
     feature_names = ("in the first five words", "the first word")
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        out = silence(reading, 2)
+        out = np.zeros((len(reading.gaps), 2), np.float32)
         if reading.language == "en":
             opening = reading.forms.take(reading.gaps + _FIRST_FIVE, mode="clip")
             found = _PRONOUNS.look_up(spellings_of(reading).keys).take(opening) >= 0

@@ -23,7 +23,7 @@ class Similarity(Evidence):
         self.lexicon = lexicon
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        terms, starts, counts = reading._content
+        terms, starts, counts = reading.content
         out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
         if len(terms) == 0:
             return out

@@ -54,8 +54,8 @@ class Structure(Evidence):
         out = np.zeros((len(gaps), len(self.feature_names)), np.float32)
         if len(gaps) == 0:
             return out
-        shapes = reading._by_spelling(Structure, _shapes)
-        units.measure(reading._edges, reading._content.starts, reading.gap_kinds, reading.forms, shapes, out)
+        shapes = reading.per_spelling(_shapes)
+        units.measure(reading.edges, reading.content.starts, reading.gap_kinds, reading.forms, shapes, out)
         units.find_marks(reading.text, reading.spans[:, 1][gaps - 1], reading.offsets, _MARK_KINDS, out[:, 17:])
         if np.count_nonzero(reading.headings):
             out[:, 10], out[:, 11] = reading.headings, 1

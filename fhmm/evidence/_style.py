@@ -25,7 +25,7 @@ class Style(Evidence):
         out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
         if len(out) == 0:
             return out
-        edges, n = reading._edges, len(windows.NAMES)
+        edges, n = reading.edges, len(windows.NAMES)
         lengths = edges[1:] - edges[:-1]
         counts = np.zeros((len(lengths), _N_FUNCTION_WORDS), np.float32)
         space = np.zeros((2, len(reading.spellings)), np.int32)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fhmm._archive import PathLike, stored_array, stored_strings
 from fhmm._kernels import windows
-from fhmm._reading.links import crossings, silence, unlinked, window_names
+from fhmm._reading.links import crossings, window_names
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable
 from fhmm._word_models.wordnet import read_index
@@ -61,10 +61,12 @@ class Synonyms(Evidence):
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         if reading.language != "en":
-            return silence(reading, len(self.feature_names))
-        links = unlinked(len(reading.terms))
-        rows = reading._by_stem(self, self._rows.find)
-        windows.link_synonyms(reading.terms, rows, self._starts, self._senses, unlinked((self._n_senses, 2)), links)
+            return np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
+        links = np.full(len(reading.terms), -1, np.int32)
+        rows = self._rows.find(reading.stems)
+        windows.link_synonyms(
+            reading.terms, rows, self._starts, self._senses, np.full((self._n_senses, 2), -1, np.int32), links
+        )
         return crossings(reading, links)
 
     def get_state(self) -> dict[str, Any]:

@@ -60,7 +60,9 @@ class Topics(Evidence):
         out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
         if len(out) and reading.vocabulary_ids.max(initial=-1) >= 0:
             changes, sums = self._at_gaps(reading)
-            out[:, 0], out[:, 1], out[:, 2] = changes, bounded_logit(changes), 1 - reading._unknown_share
+            terms, _, counts = reading.content
+            unknown_share = int(counts.dot(reading.vocabulary_ids < 0)) / max(1, len(terms))
+            out[:, 0], out[:, 1], out[:, 2] = changes, bounded_logit(changes), 1 - unknown_share
             windows.vector_cosines(reading, np.sqrt(sums), out[:, 3:])
         return out
 
@@ -91,7 +93,7 @@ class Topics(Evidence):
 
     def _at_gaps(self, reading: Reading) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Each gap stands for the word gaps of the unit before it, so passages keep their mean length."""
-        edges = reading._edges
+        edges = reading.edges
         shares = np.where(reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP, PARAGRAPH_FACTOR, 1.0)
         chances = -np.expm1(shares * (-self._rate * edges[-1] / (shares.sum() + 1)))
         summary, starts = self._summary(reading, (reading.gaps, chances), edges[:-1])

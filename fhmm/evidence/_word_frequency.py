@@ -48,18 +48,19 @@ class WordFrequency(Evidence):
             raise ValueError("the word-frequency model lacks the triple for unknown words")
         self._ratios = log_ratios(self._triples)
 
-    def probabilities(self, reading: Reading, threshold: float = 0.0) -> NDArray[np.float64]:
+    def probabilities(self, reading: Reading, threshold: float = 0.0, window: int | None = None) -> NDArray[np.float64]:
         """Return ``(n_gaps,)`` probabilities of a boundary; only a peak of the log-ratio can pass one half.
 
         ``threshold`` is the log-odds that a peak must beat: a higher one gains precision and loses recall.
+        ``window`` replaces the clue's own.
         """
         threshold = real_number("threshold", threshold)
-        profile = self._profile(reading)
+        profile = self._profile(reading, self.window if window is None else whole_number("window", window))
         share = np.where(profile.isolation == 1, 1.0, _SLOPE_SHARE * profile.isolation)
         return sigmoid(profile.log_odds - threshold) * share
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        profile = self._profile(reading)
+        profile = self._profile(reading, self.window)
         out = np.empty((len(reading.gaps), len(self.feature_names)), dtype=np.float32)
         out[:, 1] = peaks = profile.isolation == 1
         out[:, 0] = peaks & (profile.log_odds > 0)
@@ -67,9 +68,9 @@ class WordFrequency(Evidence):
         out[:, 3] = profile.rise
         return out
 
-    def _profile(self, reading: Reading) -> _Profile:
+    def _profile(self, reading: Reading, window: int) -> _Profile:
         gaps, n_words = reading.gaps, len(reading.terms)
-        log_ratio, n_left, n_right = self._slide(reading)
+        log_ratio, n_left, n_right = self._slide(reading, window)
         per_word = log_ratio / np.maximum((n_left + n_right) / 2, 1)
         level = per_word.sum() / max(len(gaps), 1)
         rise = per_word - level
@@ -78,7 +79,7 @@ class WordFrequency(Evidence):
         balance = np.log((np.minimum(n_left, n_right) + 0.1) / (np.maximum(n_left, n_right) + 5))
         log_odds = _RISE_WEIGHT * rise + _BALANCE_WEIGHT * balance
         log_odds += _LEVEL_WEIGHT * max(level, _LOWEST_LEVEL) + _INTERCEPT
-        window = max(min(self.window, n_words), 1)
+        window = max(min(window, n_words), 1)
         at_ends = np.minimum(gaps, n_words - gaps) < _MARGIN * window
         log_ratio[at_ends] = -np.inf
 
@@ -87,13 +88,13 @@ class WordFrequency(Evidence):
         windows.isolation(log_ratio, gaps, np.empty(len(gaps), dtype=np.int64), distances)
         return _Profile(per_word, rise, distances / radius, log_odds)
 
-    def _slide(self, reading: Reading) -> NDArray[np.float64]:
+    def _slide(self, reading: Reading, window: int) -> NDArray[np.float64]:
         """Return ``(3, n_gaps)``: log P_two - log P_one, and the content words in the left and right windows."""
         # Read as unsigned, a negative id is past the end too, and the last row serves unknown words.
         ratios = self._ratios.take(np.minimum(reading.vocabulary_ids.view(np.uint32), len(self._ratios) - 1), axis=0)
         out = np.empty((3, len(reading.gaps)))
         counts = np.zeros((len(ratios), 2), dtype=np.int32)
-        windows.slide_ratio(reading.terms, ratios, reading.gaps, min(self.window, len(reading.terms)), counts, out)
+        windows.slide_ratio(reading.terms, ratios, reading.gaps, min(window, len(reading.terms)), counts, out)
         return out
 
     def get_state(self) -> dict[str, Any]:

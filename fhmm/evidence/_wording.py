@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm._kernels import similarity
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_table import WordTable
+from fhmm._reading.word_table import WordTable, spellings_of
 from fhmm._word_models.lexicon import MAX_DIMENSIONS
 from fhmm.evidence._base import Evidence
 
@@ -44,22 +44,14 @@ class Wording(Evidence):
         """Return the row of each spelling, or -1."""
         if reading.language != "en":
             return np.full(len(reading.folded), -1, np.int32)
-        return reading._by_spelling(self, self._rows.find, folded=True)
-
-    def placed_rows(self, reading: Reading, rows: NDArray[np.int32]) -> NDArray[np.int32]:
-        """Return (4, n_units): the row of the common word in each place of each unit, or -1."""
-        firsts, lasts = reading._edges[:-1], reading._edges[1:] - 1
-        words = np.array([firsts, firsts + 1, firsts + 2, lasts])
-        found = rows[reading.forms[np.minimum(words, lasts)]]
-        found[(words > lasts) | (found >= self.placed.shape[1])] = -1
-        return found
+        return self._rows.look_up(spellings_of(reading).keys)
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         if len(reading.gaps) == 0:
             return np.zeros((0, len(self.feature_names)), np.float32)
         units = np.zeros((len(reading.gaps) + 1, self.anywhere.shape[1]), np.float32)
         rows = self.rows(reading).take(reading.forms)
-        similarity.word_units(self.anywhere, self.placed, rows, reading._edges, self.step, units)
+        similarity.word_units(self.anywhere, self.placed, rows, reading.edges, self.step, units)
         return np.concatenate([units[:-1], units[1:]], axis=1)
 
     def sentence_openings(self, reading: Reading) -> NDArray[np.float32]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fhmm._document import Document
-from fhmm._segmentation import Segment
+from fhmm._results import Segment
 
 if TYPE_CHECKING:
     from fhmm import Segmenter

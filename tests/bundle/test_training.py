@@ -7,7 +7,6 @@ from scipy import sparse
 from scipy.special import expit
 
 import fhmm
-from fhmm._maxent.context import with_relative
 from fhmm._segmenter import storage
 from training import bundle, network
 from training.augmentation import disguise
@@ -23,7 +22,9 @@ def random_cases(rng, lengths):
     for length in lengths:
         plain = rng.normal(size=(length, 4)).astype(np.float32)
         wording = sparse.csr_array((rng.random((length + 1, 6)) < 0.3).astype(np.float32))
-        cases.append(network.Case(with_relative(plain, RELATIVE), wording, np.append(False, plain[:-1, 0] > 1), 1.0))
+        cases.append(
+            network.Case(network.with_relative(plain, RELATIVE), wording, np.append(False, plain[:-1, 0] > 1), 1.0)
+        )
     return cases
 
 

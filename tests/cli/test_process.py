@@ -1,6 +1,7 @@
 """What every command shares: help, mistakes, progress, signals and pipes."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 import fhmm
 from fhmm._cli import console
 from fhmm._cli.main import COMMANDS, run
+from fhmm._errors import Option, OptionError
 from fhmm._progress import report
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
@@ -78,8 +80,10 @@ def test_no_input_is_a_mistake_and_not_a_wait(capsys, monkeypatch, arguments, st
 
 
 def test_messages_speak_of_flags_but_leave_file_names_alone():
-    error = ValueError("max_size.txt, in a/n_jobs: n_segments=3 cannot meet max_size.")
-    assert console.describe(error) == "max_size.txt, in a/n_jobs: --segments 3 cannot meet --max-size."
+    error = OptionError("max_size.txt, in n_jobs: ", Option("n_segments", 3), " cannot meet ", Option("max_size"), ".")
+    error = pickle.loads(pickle.dumps(error))  # as from a cluster's worker
+    assert str(error) == "max_size.txt, in n_jobs: n_segments=3 cannot meet max_size."
+    assert console.describe(error) == "max_size.txt, in n_jobs: --segments 3 cannot meet --max-size."
 
 
 @pytest.mark.parametrize("on_terminal", [False, True])

@@ -1,13 +1,16 @@
 """What all seven clues promise."""
 
+import ast
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy import sparse
 
-from fhmm import _archive
-from fhmm._word_models.katz import KatzCounts, fit_katz
+from fhmm import _archive, evidence
+from fhmm._word_models.katz import fit_katz
 from fhmm.evidence import Cues
 from fhmm.evidence._bigrams import Bigrams
 from fhmm.evidence._entities import Entities
@@ -22,7 +25,7 @@ TEXT = "this is ada | he sold the red car | good evening ada | a red car | an au
 CLUES = {
     clue.name: clue
     for clue in [
-        WordFrequency(fit_katz(KatzCounts.from_matrix(np.array([[3, 0], [1, 1]]))), window=9),
+        WordFrequency(fit_katz([sparse.csr_array([[3, 0], [1, 1]])]), window=9),
         Cues(["red car"])._with_tagger(listed_tagger()),
         Bigrams(),
         Entities(listed_tagger()),
@@ -77,3 +80,10 @@ def test_a_saved_or_pickled_clue_gives_the_same_features(name, tmp_path):
 def test_an_unsound_state_is_refused(name, change):
     with pytest.raises(ValueError, match=r"\w+"):
         type(CLUES[name]).from_state(CLUES[name].get_state() | change)
+
+
+@pytest.mark.parametrize("path", sorted(Path(evidence.__file__).parent.glob("_[a-z]*.py")), ids=lambda path: path.stem)
+def test_a_built_in_clue_uses_only_the_public_reading(path):
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "reading"}
+    assert not {name for name in used if name.startswith("_")}

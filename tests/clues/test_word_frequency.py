@@ -9,7 +9,7 @@ from scipy import sparse
 
 from fhmm._kernels import windows
 from fhmm._word_models.good_turing import simple_good_turing, smooth_counts
-from fhmm._word_models.katz import UNKNOWN_TRIPLE, KatzCounts, fit_katz, log_ratios
+from fhmm._word_models.katz import UNKNOWN_TRIPLE, fit_katz, log_ratios
 from fhmm.evidence._word_frequency import WordFrequency
 from tests.clues.readings import reading_of, readings
 
@@ -64,7 +64,7 @@ def plain_log_ratio(reading, gap, window):
 @given(readings(["x", "y", "z", "new", "rare", "the"], 40, vocabulary="xyz"), st.sampled_from([1, 3, 10, 10**30]))
 def test_sliding_equals_the_definition(reading, window):
     expected = [plain_log_ratio(reading, gap, window) for gap in reading.gaps.tolist()]
-    assert_allclose(WordFrequency(TRIPLES, window=window)._slide(reading)[0], expected, atol=1e-4)
+    assert_allclose(WordFrequency(TRIPLES)._slide(reading, window)[0], expected, atol=1e-4)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(1, 9)), max_size=30))
@@ -81,15 +81,15 @@ def test_fit_recovers_the_triples_and_shards_add():
     random = np.random.default_rng(0)
     chances = [[katz(triple, count) for count in range(200)] for triple in TRIPLES[[0, 2]]]
     counts = np.column_stack([random.choice(200, 40_000, p=row) for row in chances])
-    whole = fit_katz(KatzCounts.from_matrix(counts))
+    whole = fit_katz([sparse.csr_array(counts)])
     assert_allclose(whole, TRIPLES[[0, 2, 3]], rtol=0.05)
-    shards = KatzCounts.from_matrix(sparse.csr_array(counts[:99])) + KatzCounts.from_matrix(counts[99:])
+    shards = sparse.csr_array(counts[:99]), sparse.csr_array(counts[99:])
     assert_array_equal(fit_katz(shards), whole)
 
 
 @pytest.mark.parametrize("counts", [np.zeros((0, 2)), np.zeros((3, 0)), [[0, 1, 2, 10**6]], np.full((9000, 1), 2)])
 def test_any_corpus_gives_finite_ratios(counts):
-    assert np.isfinite(log_ratios(fit_katz(KatzCounts.from_matrix(np.array(counts))))).all()
+    assert np.isfinite(log_ratios(fit_katz([sparse.csr_array(np.array(counts))]))).all()
 
 
 def stories(n_stories, seed=0, common=0.0):

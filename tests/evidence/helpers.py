@@ -4,12 +4,13 @@ import numpy as np
 
 import fhmm
 from fhmm._reading.prepare import read
+from fhmm._reading.word_cache import WordCache
 from fhmm._text.analyzer import Analyzer
 from fhmm._word_models.lexicon import Lexicon
 
 NOUNS = ["bread", "flour", "oven", "star", "comet", "orbit", "Paris", "1984"]
 WORDS = [*NOUNS, "the", "of", "is", "The"]
-ENGLISH = Analyzer("en")
+ENGLISH = WordCache(Analyzer("en"))
 
 
 def reading_in(text, layout=None):

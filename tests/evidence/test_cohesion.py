@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.special import logsumexp
 
 import fhmm
-from fhmm._word_models import dirichlet
+from fhmm.evidence import _cohesion
 from fhmm.evidence._cohesion import boundary_probabilities
 from tests.clues.readings import reading_of, readings
 from tests.evidence.helpers import WORDS, units_of
@@ -39,8 +39,8 @@ def enumerated(units, prior, mass, cost, allowed=lambda segment: True):
 def check_against_enumeration(reading, *allowed, tolerance=2e-4):
     units = [unit[unit >= 0].tolist() for unit in units_of(reading, reading.terms)]
     prior = np.random.default_rng(0).uniform(1e-4, 0.1, (len(reading.stems), 1)) * MASSES
-    posteriors, evidence = dirichlet.posteriors(reading, prior, MASSES, COSTS)
-    for lane in range(dirichlet.N_PRIORS):
+    posteriors, evidence = _cohesion.boundary_posteriors(reading, prior, MASSES, COSTS)
+    for lane in range(_cohesion.N_PRIORS):
         expected, total = enumerated(units, prior[:, lane], MASSES[lane], COSTS[lane], *allowed)
         assert_allclose(posteriors[:, lane], expected, atol=tolerance)
         assert_allclose(evidence[lane], total, atol=tolerance, rtol=1e-4)
@@ -52,8 +52,8 @@ def test_posteriors_equal_enumeration_of_all_segmentations(reading):
 
 
 def test_segments_keep_within_the_longest_span(monkeypatch):
-    monkeypatch.setattr(dirichlet, "MAX_UNITS", 3)
-    monkeypatch.setattr(dirichlet, "MAX_TOKENS", 4)
+    monkeypatch.setattr(_cohesion, "MAX_UNITS", 3)
+    monkeypatch.setattr(_cohesion, "MAX_TOKENS", 4)
     reading = reading_of("oven | oven | the | oven star | star | star star comet star oven | star | comet star")
     check_against_enumeration(reading, lambda units: len(units) == 1 or (len(units) <= 3 and sum(map(len, units)) <= 4))
 

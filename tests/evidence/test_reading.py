@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 import fhmm
 from fhmm._reading import stretches, word_cache
 from fhmm._reading.prepare import cut_offsets, read
-from fhmm._reading.word_table import WordTable
+from fhmm._reading.word_cache import WordCache
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import Cue, Layout, Turn
 from fhmm.evidence._structure import Structure
 from tests.clues.readings import readings
-from tests.evidence.helpers import ENGLISH, WORDS, lexicon, reading_in
+from tests.evidence.helpers import ENGLISH, WORDS, reading_in
 
 
 def span(text, part):
@@ -32,7 +32,7 @@ def stems_of(reading):
 
 def test_words_terms_and_gaps():
     vocabulary = fhmm.Vocabulary(["comet", "oven"], stem=True)
-    reading = read(fhmm.Document('Ovens bake. "The oven is hot."'), vocabulary._analyzer, vocabulary)
+    reading = read(fhmm.Document('Ovens bake. "The oven is hot."'), WordCache(vocabulary._analyzer, vocabulary))
     assert stems_of(reading) == ["oven", "bake", None, "oven", None, "hot"]
     assert reading.vocabulary_ids.clip(-1).tolist() == [1, -1, -1]
     assert (reading.gaps.tolist(), openings(reading)) == ([2], ['"The'])
@@ -64,7 +64,7 @@ def test_a_pause_counts_where_a_cue_starts_at_the_gap():
 def test_an_unpunctuated_run_gets_gaps_a_few_words_apart():
     reading = reading_in("A short one. So " + "the dough rises slowly " * 30)
     assert reading.gaps[0] == 3
-    assert set(np.diff(reading._edges[1:])) <= set(range(4, 13))
+    assert set(np.diff(reading.edges[1:])) <= set(range(4, 13))
     assert reading.offsets.tolist() == reading.spans[reading.gaps, 0].tolist()
 
 
@@ -102,14 +102,13 @@ def test_stretches_answer_for_each_gap_once_and_keep_the_words(reading):
         assert part.spans[part.gaps, 0].tolist() == part.offsets.tolist()
 
 
-def check_analysis(text, analyzer):
-    reading = read(fhmm.Document(text), analyzer)
-    folded, terms = analyzer.analyse_once(reading.spellings)
+def check_analysis(text, cache):
+    reading = read(fhmm.Document(text), cache)
+    folded, terms = cache.analyzer.analyse(reading.spellings)
     assert reading.folded == folded
     assert stems_of(reading) == [terms[form] for form in reading.forms]
     assert reading.stems == list(dict.fromkeys(filter(None, terms)))
-    assert reading._by_stem(check_analysis, lengths).tolist() == list(map(len, reading.stems))
-    assert reading._by_spelling(check_analysis, lengths).tolist() == list(map(len, reading.spellings))
+    assert reading.per_spelling(lengths).tolist() == list(map(len, reading.spellings))
 
 
 def lengths(words):
@@ -117,26 +116,43 @@ def lengths(words):
 
 
 @given(st.text("abAs é’İ.", max_size=60))
-def test_the_glossary_gives_what_the_analyzer_does(text):
+def test_the_cache_gives_what_the_analyzer_does(text):
     check_analysis(text, ENGLISH)
 
 
-def test_threads_share_a_glossary_that_keeps_filling_up(monkeypatch):
+def test_threads_share_a_cache_that_keeps_filling_up(monkeypatch):
     monkeypatch.setattr(word_cache, "CAPACITY", 64)
-    analyzer, random = Analyzer("en", stop_words=["full"]), np.random.default_rng(0)
-    texts = [" ".join(f"w{word}s" for word in random.integers(200, size=random.integers(50))) for _ in range(200)]
+    cache, random = WordCache(Analyzer("en")), np.random.default_rng(0)
+    texts = [" ".join(f"w{word}s" for word in random.integers(200, size=random.integers(90))) for _ in range(200)]
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(lambda text: check_analysis(text, analyzer), texts))
-    assert word_cache._holder(analyzer)[0].spellings.capacity == 64
+        list(threads.map(lambda text: check_analysis(text, cache), texts))
+    check_analysis("one more", cache)
+    assert cache._table.capacity == 64
 
 
-def test_facts_belong_to_their_owner_even_when_it_takes_a_dead_ones_place():
-    reading = reading_in("bread star")
-    for order in (1, -1) * 3:
-        known = lexicon()
-        known._rows = WordTable(["bread", "star"][::order])
-        assert reading._by_stem(known, known.rows).tolist() == [0, 1][::order]
-        del known
+def test_a_function_of_spellings_is_asked_about_new_words_only_and_then_forgotten():
+    cache, asked = WordCache(Analyzer()), []
+
+    def counted(words):
+        asked.append(words)
+        return lengths(words)
+
+    assert read(fhmm.Document("bread star"), cache).per_spelling(counted).tolist() == [5, 4]
+    reading = read(fhmm.Document("star of bread"), cache)
+    assert reading.per_spelling(counted).tolist() == [4, 2, 5]
+    assert asked[-1] == ["of"]
+    assert replace(reading, spellings=["a", "b", "c"]).per_spelling(counted).tolist() == [1, 1, 1]
+    del counted
+    assert not cache._table.columns
+
+
+def test_each_model_has_its_own_cache_and_a_pickle_leaves_it_behind():
+    first, second = (fhmm.Segmenter("topic", n_topics=2).fit([text] * 3) for text in ("Bread, star.", "Star, oven."))
+    document = fhmm.Document(" ".join(f"word{number}" for number in range(5000)) + " bread")
+    first.segment("Bread.")
+    size = len(pickle.dumps(first))
+    assert first._model.read(document).vocabulary_ids[-1] >= 0 > second._model.read(document).vocabulary_ids[-1]
+    assert len(pickle.dumps(first)) == size
 
 
 def test_a_copied_reading_gives_the_same_features():

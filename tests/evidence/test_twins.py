@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import fhmm
-from fhmm._maxent.context import ContextNetwork, with_relative
+from fhmm._maxent.context import ContextNetwork
 from fhmm._reading import windows
 from fhmm.evidence import _topics
 from fhmm.evidence._cohesion import Cohesion
@@ -132,8 +132,8 @@ def test_skipping_words_without_evidence_changes_no_posterior(reading):
     topics, chances = Topics(HMM), np.linspace(0.01, 0.9, len(reading.gaps))
     exits = reading.gaps, chances
     every_word = topics.word_mixtures(reading, exits)
-    summary, starts = topics._summary(reading, exits, reading._edges[:-1])
-    assert_allclose(summary.sums / summary.sums.sum(1, keepdims=True), every_word[reading._edges[:-1]], atol=1e-4)
+    summary, starts = topics._summary(reading, exits, reading.edges[:-1])
+    assert_allclose(summary.sums / summary.sums.sum(1, keepdims=True), every_word[reading.edges[:-1]], atol=1e-4)
     assert (summary.change[starts[1:]] <= summary.forgetting[starts[1:]] + 1e-5).all()
 
 
@@ -164,7 +164,9 @@ def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relat
     network = ContextNetwork._from_state(ContextNetwork(random.permutation(4)[:n_relative], *weights)._state())
     features = random.normal(size=(n_gaps, 6)).astype(np.float32)[:, :4]
 
-    hidden = np.maximum(with_relative(features, network.relative).astype(float) @ network.entry + network.entry_bias, 0)
+    relative = features[:, network.relative].astype(float)
+    relative = (relative - relative.mean(0)) / np.sqrt(relative.var(0) + 1e-3)
+    hidden = np.maximum(np.hstack([features, relative]) @ network.entry + network.entry_bias, 0)
     contexts = (hidden.mean(0) @ network.pooled + network.biases).reshape(-1, width)
     for depth, layer in enumerate(network.layers):
         here, earlier, later = np.split(hidden @ layer, 3, axis=1)

@@ -7,14 +7,16 @@ import numpy as np
 
 from fhmm import Document
 from fhmm._reading.prepare import read
-from fhmm._segmentation import Segment, Segmentation
+from fhmm._reading.word_cache import WordCache
+from fhmm._results import Segment
+from fhmm._segmentation import Segmentation
 from fhmm._text.analyzer import Analyzer
 
-ANALYZERS = {language: Analyzer(language=language) for language in ("en", "zh", "ja")}
+CACHES = {language: WordCache(Analyzer(language=language)) for language in ("en", "zh", "ja")}
 
 
 def reading_of(text, language="en"):
-    return read(Document(text) if isinstance(text, str) else text, ANALYZERS[language])
+    return read(Document(text) if isinstance(text, str) else text, CACHES[language])
 
 
 @dataclass

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import fhmm
 from fhmm._chunking import fallback_cuts
-from fhmm._chunking.chunks import limited_spans
+from fhmm._segmenter import pipeline
 from tests.output.helpers import reading_of
 
 SENTENCE = "The quick brown fox jumps over a lazy old dog now. "
@@ -44,8 +44,10 @@ def spans_of(text, likely=(), *, noise=0.0, **options):
     probabilities = 0.001 + noise * np.random.default_rng(0).random(len(reading.gaps)) ** 4
     for gap, probability in dict(likely).items():
         probabilities[gap] = probability
-    defaults = {"n_segments": None, "granularity": 1.0, "max_size": None, "min_size": None, "overlap": 0, "length": len}
-    starts, ends = limited_spans(reading, probabilities, layout=document._layout, **defaults | options)
+    scored = pipeline.Scored(document, reading, reading.gaps, reading.offsets, probabilities)
+    cuts, starts = pipeline.cut(scored, fhmm.Segmenter()._options(options))
+    ends = np.append(cuts, len(document.text))[: len(document.text)]
+    starts = np.append(0, cuts)[: len(ends)] if starts is None else starts
     return list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 

@@ -53,6 +53,44 @@ def test_a_feed_shorter_than_half_the_delay_is_cut_as_offline(method):
     assert cuts_of(live) == cuts_of(fhmm.segment(TEXT, method=method, granularity=2))
 
 
+def everywhere(text, **options):
+    """Return the cuts of a feed that is cut wherever it may be."""
+    return cuts_of(fhmm.load().stream(text, granularity=1000, **options))
+
+
+@pytest.mark.parametrize(
+    "lead_in", ["You will need these:\n\n", "## Stars\n\n", "Chapter 2\n\n", "https://a.org/" + "acme/tidy/main/" * 30]
+)
+def test_a_feed_is_not_cut_where_a_text_would_not_be(lead_in):
+    before, after = TEXT[: BOUNDARIES[0]] + "\n\n", TEXT[BOUNDARIES[0] : BOUNDARIES[1]]
+    cuts = everywhere(before + lead_in + after, delay=800)
+    assert len(cuts) > 10
+    assert not [cut for cut in cuts if len(before) < cut <= len(before + lead_in)]
+
+
+@pytest.mark.parametrize(("fence", "line_end"), [("```", "\n"), ("~~~", "\r\n"), ("````", "\r")])
+def test_no_cut_falls_in_a_code_fence_even_one_longer_than_the_window(fence, line_end, monkeypatch):
+    monkeypatch.setattr(feed, "CONTEXT", 300)
+    before, inner = TEXT[: BOUNDARIES[0]] + line_end, "```" if fence != "```" else "``` is no end"
+    block = line_end.join([f"{fence}text", TEXT, inner, "", TEXT, fence])
+    cuts = everywhere(before + block + line_end + TEXT[: BOUNDARIES[0]], delay=600)
+    assert not [cut for cut in cuts if len(before) < cut < len(before + block)]
+    assert {len(before), len(before + block + line_end)} < set(cuts)
+    assert max(cuts) > len(before + block + line_end)
+
+
+def test_a_fence_in_a_file_is_kept_whole(inputs):
+    text = fhmm.read(inputs / "feed_fence.md").text
+    assert all(segment.text.count("```") != 1 for segment in fhmm.load().stream(text))
+
+
+def test_a_feed_names_its_speakers_as_a_text_does():
+    text = "".join(f"{('Ana', 'Ben')[turn % 2]}: {line}.\n" for turn, line in enumerate(TEXT.split(". ")[:-1]))
+    live = list(fhmm.load().stream(text, delay=3 * len(text)))
+    assert live == list(fhmm.segment(text))
+    assert live[0].speakers == ("Ana", "Ben")
+
+
 @pytest.mark.parametrize("piece", ["The market is open. ", "market ", " ", "x"])
 def test_what_is_held_stays_bounded_when_no_boundary_comes(piece, monkeypatch):
     monkeypatch.setattr(feed, "CONTEXT", 500)

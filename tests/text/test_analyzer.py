@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import Stemmer
 
-from fhmm._text import analyzer as analyzer_module
 from fhmm._text.analyzer import Analyzer, fold
 from fhmm._text.languages import NAMES, stemmer_name
 from fhmm._text.scan import scan
@@ -90,10 +89,8 @@ def test_pickles_and_states_are_equal():
     assert pickle.loads(pickle.dumps(analyzer)) == Analyzer._from_state(analyzer._state()) == analyzer != Analyzer("de")
 
 
-def test_threads_share_a_bounded_cache(monkeypatch):
-    monkeypatch.setattr(analyzer_module, "_CACHED_SPELLINGS", 100)
+def test_threads_share_an_analyzer():
     analyzer = Analyzer()
     lists = [[f"Word{number}ings" for number in range(start, start + 50)] for start in range(0, 4000, 20)]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(analyzer.analyse, lists)) == list(map(analyzer.analyse_once, lists))
-    assert len(analyzer._cache[0]) <= 300
+        assert list(pool.map(analyzer.analyse, lists)) == list(map(analyzer.analyse, lists))

@@ -103,7 +103,7 @@ def test_any_text_gives_consistent_arrays(text, tokenizer):
 
 @given(st.lists(st.lists(st.sampled_from(EVERYTHING), max_size=40).map("".join), min_size=1, max_size=6))
 def test_texts_scanned_together_do_not_affect_each_other(texts):
-    lexicon = scanner.Lexicon()
+    lexicon = scanner.Spellings()
     forms, offsets, gap_kinds = scan_together(texts, lexicon, "en")
     spellings = lexicon.take_new()
     for text, start, end in zip(texts, offsets, offsets[1:], strict=False):
