@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # The wheel's tools have their own environment, so that a wheel needs no other build.
 WHEEL_VENV := build/wheel-tools
-KERNEL_SOURCES := $(wildcard fhmm/_kernels/*.pyx fhmm/_kernels/*.pxd fhmm/_kernels/*.h) fhmm/_kernels/builds.py setup.py
+KERNEL_SOURCES := $(wildcard fhmm/_kernels/*.pyx fhmm/_kernels/*.px[di] fhmm/_kernels/*.h) fhmm/_kernels/builds.py setup.py
 ON_PATH := PATH="$(abspath $(BIN)):$$PATH"
 
 # $(call install,ENVIRONMENT,GROUPS) installs requirements of pyproject.toml, but not fhmm itself.

@@ -1,9 +1,10 @@
 """Compile the kernels: once for any processor and, on x86-64, once more for AVX2."""
 
 import os
-import platform
+import re
 import runpy
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -16,6 +17,8 @@ SCALAR = runpy.run_path(str(KERNELS / "builds.py"))["SCALAR"]
 RUNTIME = "fhmm._kernels._runtime"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 SANITIZE = bool(os.environ.get("FHMM_SANITIZE"))
+# Free-threaded Python has no limited API, so its wheels are for one version each.
+LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 if sys.platform == "win32":
     FLAGS, AVX2_FLAGS = ["/O2"], ["/arch:AVX2"]
@@ -87,9 +90,18 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         depends=[header.as_posix() for header in sorted(KERNELS.glob("*.h"))],
         extra_compile_args=flags,
         extra_link_args=LINK_FLAGS,
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
+        define_macros=[("Py_LIMITED_API", "0x030B0000")] if LIMITED_API else [],
+        py_limited_api=LIMITED_API,
     )
+
+
+def targets_x86_64() -> bool:
+    """Return whether the compiler makes code for x86-64, whatever machine it runs on."""
+    cross_setting = {"darwin": "ARCHFLAGS", "win32": "VSCMD_ARG_TGT_ARCH"}.get(sys.platform, "_PYTHON_HOST_PLATFORM")
+    target = os.environ.get(cross_setting, "").strip()
+    if not target and sys.maxsize > 2**32:  # a 32-bit Python on Linux reports the kernel's platform
+        target = sysconfig.get_platform()
+    return bool(re.search("x86_64|amd64|x64|universal|intel", target))
 
 
 def extensions() -> list[Extension]:
@@ -97,7 +109,7 @@ def extensions() -> list[Extension]:
     modules = [extension(RUNTIME, KERNELS / "_runtime.c", FLAGS)]
     for source in sorted(KERNELS.glob("*.pyx")):
         modules.append(extension(f"fhmm._kernels.{source.stem}_baseline", source, FLAGS))
-        if platform.machine().lower() in {"x86_64", "amd64"} and source.stem not in SCALAR:
+        if targets_x86_64() and source.stem not in SCALAR:
             modules.append(extension(f"fhmm._kernels.{source.stem}_avx2", source, FLAGS + AVX2_FLAGS))
     return modules
 
@@ -106,5 +118,5 @@ if __name__ == "__main__":
     setup(
         ext_modules=extensions(),
         cmdclass={"build_ext": BuildKernels},
-        options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": CORES}},
+        options={"bdist_wheel": {"py_limited_api": "cp311"} if LIMITED_API else {}, "build_ext": {"parallel": CORES}},
     )

@@ -109,7 +109,7 @@ class Kernels:
         self.loads = padded(np.full((matrix.shape[0], topics), 1 / topics))
         self.expectation, self.sweep = (
             gap_steps.Expectation(self.table, self.prior, 1),
-            nmf_steps.Sweep(self.table, self.problem),
+            nmf_steps.LoadUpdate(self.table, self.problem),
         )
         self.statistics, self.rows = self.expectation(self.counts, self.loads.copy()), self.loads.copy()
         self.lists = self._transposed()

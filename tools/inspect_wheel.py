@@ -13,7 +13,7 @@ from elftools.elf.elffile import ELFFile
 
 ROOT = Path(__file__).resolve().parent.parent
 KERNELS = ROOT / "fhmm" / "_kernels"
-BUILD_INPUTS = {".pyx", ".pxd", ".h", ".c"}
+BUILD_INPUTS = {".pyx", ".pxd", ".pxi", ".h", ".c"}
 
 
 def expected(wheel: Path) -> set[str]:
@@ -21,7 +21,7 @@ def expected(wheel: Path) -> set[str]:
     scalar = runpy.run_path(str(KERNELS / "builds.py"))["SCALAR"]
     kernels = {source.stem for source in KERNELS.glob("*.pyx")}
     modules = {"_runtime", *(f"{kernel}_baseline" for kernel in kernels)}
-    if re.search("x86_64|amd64", wheel.name):
+    if re.search("x86_64|amd64|universal2", wheel.name):
         modules |= {f"{kernel}_avx2" for kernel in kernels - scalar}
     plain = {
         path.relative_to(ROOT).as_posix()

@@ -1,4 +1,7 @@
-"""Measure the rows and print them as a Markdown table. The exit status is 1 if a ratio falls short."""
+"""Measure the rows and print them as a Markdown table. The exit status is 1 if a ratio falls short.
+
+With --write, the measured rows replace those of the same work and peer in docs/performance.md.
+"""
 
 import platform
 import re
@@ -13,6 +16,9 @@ import click
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, uses_cpu_time
+from evaluation import pages
+
+_HEADER = "| Work | Peer | Peer's speed | fhmm | Ratio | Note |\n|---|---|--:|--:|--:|---|"
 
 
 def known_rows() -> dict[str, Callable[[], Row]]:
@@ -41,8 +47,7 @@ def _line(row: Row) -> str:
         row.peer,
         _speed(row.peer_seconds, row.amount),
         _speed(row.our_seconds, row.amount),
-        f"**{_figure(row.ratio)}×**" + (" (short)" if row.ratio < row.must else ""),
-        f"{_figure(row.must)}×",
+        f"**{_figure(row.ratio)}×**",
         row.note,
     )
     return f"| {' | '.join(cells)} |"
@@ -60,10 +65,22 @@ def _conditions() -> str:
     )
 
 
+def _write(lines: list[str], *, keep_others: bool) -> None:
+    """Put the lines into the manual's table. Rows from different machines are never mixed."""
+    path, conditions = pages.DOCS / "performance.md", _conditions()
+    old = path.read_text(encoding="utf-8").partition(_HEADER)[2].partition("<!-- end ratios")[0]
+    kept = re.findall(r"^\|.*", old, re.MULTILINE) if keep_others else []
+    if kept and conditions not in old:
+        raise click.ClickException("The page's rows were measured in other conditions. Measure all rows to write it.")
+    by_name = {tuple(line.split(" | ")[:2]): line for line in kept + lines}
+    pages.rewrite(path, {"ratios": "\n".join([_HEADER, *by_name.values(), "", conditions])})
+
+
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1, metavar="[ROW]...")
 @click.option("--list", "list_only", is_flag=True, help="Print the names of the rows.")
-def main(names: tuple[str, ...], list_only: bool) -> None:
+@click.option("--write", is_flag=True, help="Also write the rows into docs/performance.md.")
+def main(names: tuple[str, ...], list_only: bool, write: bool) -> None:
     rows = known_rows()
     if list_only:
         click.echo("\n".join(rows))
@@ -78,15 +95,17 @@ def main(names: tuple[str, ...], list_only: bool) -> None:
     except ModuleNotFoundError as error:
         raise click.ClickException(f"{error}. Install the peers with: pip install '.[peers]'") from error
 
-    click.echo("| Work | Peer | Peer's speed | fhmm | Ratio | Must reach | Note |\n|---|---|--:|--:|--:|--:|---|")
-    all_hold = True
+    click.echo(_HEADER)
+    measured = []
     for name in names or rows:
         with threadpool_limits(limits=1):
-            row = rows[name]()
-        all_hold &= row.ratio >= row.must
-        click.echo(_line(row))
+            measured.append(rows[name]())
+        click.echo(_line(measured[-1]))
     click.echo(f"\n{_conditions()}")
-    sys.exit(0 if all_hold else 1)
+    if write:
+        _write(list(map(_line, measured)), keep_others=bool(names))
+    if short := [row for row in measured if row.ratio < row.must]:
+        sys.exit("\n".join(f"{row.work}: {_figure(row.ratio)}× is short of {_figure(row.must)}×" for row in short))
 
 
 if __name__ == "__main__":

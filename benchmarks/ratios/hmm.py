@@ -14,9 +14,8 @@ import fhmm
 from benchmarks import data
 from benchmarks.hmm import leading
 from benchmarks.ratios.row import Row, best_in_turns, on_two_threads
-from fhmm._hmm import pages
 
-PEER = 'hmmlearn, implementation="scaling"'
+PEER = "hmmlearn (`scaling`)"
 # Tokens x topics x topics that hmmlearn is timed on: a second or two.
 PEER_WORK = 500_000_000
 N_ITERATIONS = 10
@@ -49,21 +48,15 @@ def dense_twin(model: fhmm.ForgetfulHMM) -> tuple[Any, fhmm.Corpus]:
 
 
 def posteriors(n_topics: int, must: float, *, fresh: bool = True) -> Row:
-    """A call gets the pages of the last result that was dropped, unless ``fresh`` hands them to the system."""
+    """Unless ``fresh``, every call fills one array, through ``out=``."""
     corpus, model = content_words(), fitted(n_topics)
     dense, part = dense_twin(model)
     peer = partial(dense.predict_proba, part.ids[:, None], np.diff(part.offsets))
     difference = abs(peer() - model.predict_proba(part)).max()
-
-    def ours() -> None:
-        model.predict_proba(corpus)
-        if fresh:
-            pages._spare.clear()
-
-    pages._spare.clear()
-    peer_seconds, our_seconds = best_in_turns(peer, ours, 7)
+    out = None if fresh else model.predict_proba(corpus)
+    peer_seconds, our_seconds = best_in_turns(peer, partial(model.predict_proba, corpus, out=out), 7)
     return Row(
-        work=f"predict_proba, {n_topics} topics, {'into fresh memory' if fresh else 'batch after batch'}",
+        work=f"`predict_proba`, {n_topics} topics, {'into fresh memory' if fresh else 'into one array with `out=`'}",
         peer=PEER,
         peer_seconds=peer_seconds * corpus.n_tokens / part.n_tokens,
         our_seconds=our_seconds,
@@ -95,7 +88,7 @@ def baum_welch() -> Row:
 
 ROWS = {
     "posteriors-50": partial(posteriors, 50, 100),
-    "posteriors-50-batches": partial(posteriors, 50, 100, fresh=False),
+    "posteriors-50-out": partial(posteriors, 50, 100, fresh=False),
     "posteriors-200": partial(posteriors, 200, 400),
     "baum-welch": baum_welch,
     "hmm-threads": partial(on_two_threads, f"Baum-Welch, {N_ITERATIONS} iterations", train),

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from operator import truediv
 from statistics import median
 
 
@@ -63,20 +62,18 @@ def best_in_turns(peer: Callable[[], object], ours: Callable[[], object], rounds
 
 
 def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:
-    """Compare the best times of ``fit(2)`` and ``fit(1)``.
+    """Compare ``fit(2)`` with two calls of ``fit(1)`` at once, which gain all that this machine's two cores can give.
 
-    On a shared machine one core is undisturbed more often than two are, and the two may share a real core or its
-    caches. So the note gives the ratio within a typical turn, and what the cores give to independent work.
+    The times are medians: on a shared machine, the best ones only show which side met the quietest moment.
     """
     with ThreadPoolExecutor(2) as pool:
         runs = (lambda: fit(1), lambda: fit(2), lambda: list(pool.map(fit, (1, 1))))
-        one, two, both = in_turns(*runs, rounds=15, wall=True)
+        one, two, both = map(median, in_turns(*runs, rounds=9, wall=True))
     return Row(
-        work=f"{work} on two threads",
-        peer="one thread",
-        peer_seconds=min(one),
-        our_seconds=min(two),
-        must=1.7,
-        note=f"median of the turns {median(map(truediv, one, two)):.2f}×; "
-        f"two separate fits at once gain {2 * min(one) / min(both):.2f}×",
+        work=f"{work}, on two threads",
+        peer="two separate fits at once, time per fit",
+        peer_seconds=both / 2,
+        our_seconds=two,
+        must=0.85,
+        note=f"{one / two:.2f}× as fast as one thread",
     )

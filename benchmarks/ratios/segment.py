@@ -1,69 +1,70 @@
-"""``fhmm.segment`` from a string to labelled segments, against the segmenters that people use today."""
+"""``fhmm.segment`` from a string to labelled segments, against the segmenters that people use today.
 
-from typing import TYPE_CHECKING
+fhmm remembers what it has worked out about each word. So every row runs in a new process, which meets each document
+once. The peers would need many minutes for them all, and get one document in each round.
+"""
+
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pkgutil import resolve_name
 
 import fhmm
 from benchmarks import data
-from benchmarks.ratios.row import Row, in_turns
+from benchmarks.ratios.row import Row, best_time
 
-if TYPE_CHECKING:
-    from evaluation.peers.base import Peer
-
-_CHOI = data.FOLDER / "segmentation" / "choi-3-11.test.jsonl.gz"
-_N_DOCUMENTS = 2 if data.SMALL else 10
+_ARTICLES = data.FOLDER / "segmentation" / "wikipedia-en-2019.train.jsonl.gz"
+_N_ROUNDS, _DOCUMENTS_PER_ROUND = (2, 2) if data.SMALL else (6, 50)
 
 
-def _documents() -> tuple[str, list[list[str]]]:
+def _documents(count: int) -> tuple[str, list[list[str]]]:
     """Return the name of the data, and its documents as sentences."""
-    if _CHOI.exists() and not data.SMALL:
-        return "Choi", [list(gold.units) for gold in fhmm.datasets.read_gold(_CHOI)[:_N_DOCUMENTS]]
+    if _ARTICLES.exists() and not data.SMALL:
+        return "Wikipedia articles", [list(gold.units) for gold in fhmm.datasets.read_gold(_ARTICLES)[:count]]
     sentences = [sentence for passages in data.synthetic_passages() for passage in passages for sentence in passage]
-    return "synthetic", [sentences[start : start + 100] for start in range(0, 100 * _N_DOCUMENTS, 100)]
+    return "synthetic documents", [sentences[start : start + 100] for start in range(0, 100 * count, 100)]
 
 
-def _against(peer: "Peer", must: float) -> Row:
-    name, documents = _documents()
-    texts = [" ".join(sentences) for sentences in documents]
-    blocks = [[[sentence] for sentence in sentences] for sentences in documents]
+def _n_words(documents: list[list[str]]) -> int:
+    return sum(len(sentence.split()) for sentences in documents for sentence in sentences)
+
+
+def _segment_all(texts: list[str]) -> None:
+    for text in texts:
+        fhmm.segment(text)
+
+
+def _measure(peer_class: str, must: float) -> Row:
+    from threadpoolctl import threadpool_limits
+
+    peer = resolve_name(peer_class)()
+    name, (warm_up, *documents) = _documents(1 + _N_ROUNDS * _DOCUMENTS_PER_ROUND)
     # Both sides have loaded their models before the clock starts.
-    peer.judge(blocks[0][:20])
-    fhmm.segment(texts[0])
-
-    def ours() -> None:
-        for text in texts:
-            fhmm.segment(text)
-
-    def on_new_words() -> None:
-        fhmm.load()._current()._word_caches.clear()
-        ours()
-
-    def theirs() -> None:
-        for document in blocks:
-            peer.judge(document)
-
-    peer_seconds, cold, warm = map(min, in_turns(theirs, on_new_words, ours, rounds=5))
+    peer.judge([[sentence] for sentence in warm_up[:20]])
+    fhmm.segment(" ".join(warm_up))
+    peer_seconds = our_seconds = 0.0
+    with threadpool_limits(limits=1):
+        for start in range(0, len(documents), _DOCUMENTS_PER_ROUND):
+            batch = documents[start : start + _DOCUMENTS_PER_ROUND]
+            peer_seconds += best_time(partial(peer.judge, [[sentence] for sentence in batch[0]]), repeat=1)
+            our_seconds += best_time(partial(_segment_all, list(map(" ".join, batch))), repeat=1)
     return Row(
-        work="`fhmm.segment`, with keywords",
+        work="`fhmm.segment`, on text met once",
         peer=peer.name,
-        peer_seconds=peer_seconds,
-        our_seconds=warm,
+        peer_seconds=peer_seconds * _n_words(documents) / _n_words(documents[::_DOCUMENTS_PER_ROUND]),
+        our_seconds=our_seconds,
         must=must,
-        amount=(sum(len(text.split()) for text in texts), "words"),
-        note=f"{len(texts)} {name} documents, the peer given their sentences; "
-        f"{peer_seconds / cold:,.0f}× when fhmm has met none of the words",
+        amount=(_n_words(documents), "words"),
+        note=f"{len(documents)} {name}; peer timed on {_N_ROUNDS} of them, and given their sentences",
     )
 
 
-def texttiling() -> Row:
-    from evaluation.peers.texttiling import TextTiling
-
-    return _against(TextTiling(), must=100)
-
-
-def minilm() -> Row:
-    from evaluation.peers.minilm import MiniLM
-
-    return _against(MiniLM(), must=500)
+def _in_new_process(peer_class: str, must: float) -> Row:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_measure, peer_class, must).result()
 
 
-ROWS = {"segment-texttiling": texttiling, "segment-minilm": minilm}
+ROWS = {
+    "segment-texttiling": partial(_in_new_process, "evaluation.peers.texttiling:TextTiling", 100),
+    "segment-minilm": partial(_in_new_process, "evaluation.peers.minilm:MiniLM", 500),
+}

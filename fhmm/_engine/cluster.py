@@ -57,9 +57,6 @@ class ClusterShards(Generic[Shard]):
 
         return self._surviving_losses(attempt)
 
-    def halves(self, step: Callable[[Shard], Result]) -> list[Result]:
-        return [self.sum(step)]
-
     def update(self, step: Callable[[Shard, NDArray[Any]], Result]) -> Result:
         def attempt() -> Result:
             sent, moved = self._send(step, self._placed[0].worker), []

@@ -2,8 +2,7 @@
 
 from fhmm._errors import LimitError
 
-# One float32 table of this size is 2 GB, and training holds several. Even one topic, padded to 8, then leaves a
-# table under 2^32 entries, which the HMM's kernel relies on.
+# One float32 table of this size is 2 GB, and training holds several.
 MAX_TABLE_ENTRIES = 500_000_000
 MAX_TOPICS = 10_000
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._engine.cluster import ClusterShards
-from fhmm._engine.threads import Threads, sum_in_pairs
+from fhmm._engine.threads import Threads
 
 Shard = TypeVar("Shard")
 Shard_co = TypeVar("Shard_co", covariant=True)
@@ -40,9 +40,6 @@ class Shards(Protocol[Shard_co]):
     def sum(self, step: Callable[[Shard_co], Statistics]) -> Statistics:
         """Add up ``step(shard)``."""
 
-    def halves(self, step: Callable[[Shard_co], Statistics]) -> list[Statistics]:
-        """Return one or two terms whose sum is that of ``sum``."""
-
     def update(self, step: Callable[[Shard_co, NDArray[Any]], Statistics]) -> Statistics:
         """Add up ``step(shard, state)``, which may change the shard's state in place."""
 
@@ -62,10 +59,7 @@ class LocalShards(Generic[Shard]):
         self.threads = threads
 
     def sum(self, step: Callable[[Shard], Statistics]) -> Statistics:
-        return sum_in_pairs(self.halves(step))
-
-    def halves(self, step: Callable[[Shard], Statistics]) -> list[Statistics]:
-        return self.threads.halves(lambda place: step(self._parts[place]), range(len(self._parts)))
+        return self.threads.sum(lambda place: step(self._parts[place]), range(len(self._parts)))
 
     def update(self, step: Callable[[Shard, NDArray[Any]], Statistics]) -> Statistics:
         return self.threads.sum(lambda place: step(self._parts[place], self._states[place]), range(len(self._parts)))

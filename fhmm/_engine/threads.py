@@ -7,7 +7,6 @@ from itertools import pairwise, starmap
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
-from fhmm._engine.relay import Relay, Step
 from fhmm._parallel import thread_count
 
 Item = TypeVar("Item")
@@ -27,23 +26,6 @@ def check_interrupt() -> None:
         if job.stopped:
             raise _Abandoned
         job = job.outer
-
-
-def in_order(steps: Sequence[Step]) -> None:
-    """Take steps of about equal length, one after another. Near the end of a job, a faster thread may take some."""
-    job = getattr(_this_thread, "job", None)
-    if job is not None and len(steps) > 1:
-        job.relay.run(steps, check_interrupt)
-        return
-    for step in steps:
-        check_interrupt()
-        step()
-
-
-def spare_buffers(n_bytes: int) -> list[Any]:
-    """Return the list in which this fit's tasks leave buffers of one size for each other. Outside a fit it is new."""
-    spares = getattr(_this_thread, "spares", None)
-    return [] if spares is None else spares.setdefault(n_bytes, [])
 
 
 def tapered(n_items: int, n_tasks: int, step: int = 1) -> list[slice]:
@@ -81,7 +63,6 @@ class _Job:
         self._errors: list[BaseException] = []
         self.results: list[Any] = [None] * len(items)
         self.stopped = False
-        self.relay = Relay()
         #: The job whose task started this one.
         self.outer: _Job | None = getattr(_this_thread, "job", None)
 
@@ -92,8 +73,6 @@ class _Job:
                 self._n_started += 1
             if place >= len(self._items):
                 return
-            if place == len(self._items) - 1:
-                self.relay.trading = True
             self.results[place] = self._function(self._items[place])
 
     def help(self) -> None:
@@ -126,7 +105,7 @@ class _Job:
 
     def close(self) -> None:
         """Drop the work and its results: an idle helper still holds this job, which must not keep a table alive."""
-        self._function, self._items, self.results, self._errors, self.relay = id, (), [], [], Relay()
+        self._function, self._items, self.results, self._errors = id, (), [], []
 
 
 class Threads:
@@ -136,20 +115,15 @@ class Threads:
         self._most_helpers = thread_count(n_jobs) - 1
         self._helpers: list[threading.Thread] = []
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
-        self._spares: dict[int, list[Any]] = {}
 
     def __enter__(self) -> Self:
-        self._outer_spares, _this_thread.spares = getattr(_this_thread, "spares", None), self._spares
         return self
 
     def __exit__(self, *_: object) -> None:
-        _this_thread.spares = self._outer_spares
         self._jobs.put(None)
         # One whose start Ctrl-C cut short cannot be joined. It finds no work, and ends at once.
         for helper in filter(threading.Thread.is_alive, self._helpers):
             helper.join()
-        for buffers in self._spares.values():
-            buffers.clear()
 
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Return ``function(item)`` for each item. Items are started in order."""
@@ -166,12 +140,11 @@ class Threads:
             job.lead()
             return job.results
         finally:
-            # Before any call, where a second Ctrl-C could be heard: a helper may be waiting for this thread.
+            # Before any call, where a second Ctrl-C could be heard and leave the helpers at work.
             _this_thread.job, job.stopped = job.outer, True
             job.close()
 
     def _serve(self) -> None:
-        _this_thread.spares = self._spares
         while (job := self._jobs.get()) is not None:
             job.help()
         self._jobs.put(None)
@@ -183,17 +156,13 @@ class Threads:
         bits do not depend on the threads; rounding errors grow only with its depth, so float32 keeps counting;
         and whichever thread finishes the second of a pair adds it, so only the last addition keeps the others waiting.
         """
-        return sum_in_pairs(self.halves(function, items))
-
-    def halves(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """Like ``sum``, but leave out the last addition."""
         waiting: dict[tuple[int, int], Any] = {}
         lock = threading.Lock()
 
         def climb(place: int) -> None:
             total: Any = function(items[place])
             width = 1
-            while 2 * width < len(items):
+            while width < len(items):
                 if (place ^ 1) * width < len(items):
                     with lock:
                         other = waiting.pop((width, place ^ 1), None)
@@ -208,4 +177,4 @@ class Threads:
             waiting[width, place] = total
 
         self.map(climb, range(len(items)))
-        return [waiting.pop(key) for key in sorted(waiting)]
+        return waiting.popitem()[1]

@@ -10,7 +10,7 @@ import numpy as np
 
 from fhmm._arrays import Doubles, Floats
 from fhmm._engine.shards import Shards
-from fhmm._engine.tables import zero_rows
+from fhmm._engine.tables import word_ranges, zero_rows
 from fhmm._engine.threads import Threads
 from fhmm._factor.counts import Cost, Counts
 from fhmm._factor.passes import Pass, Statistics
@@ -76,7 +76,7 @@ class Expectation(Pass):
 
     prior: Floats | None
     n_passes: int
-    PLAIN = False
+    USES_RAW_COUNTS = False
 
     @property
     def cost(self) -> Cost:
@@ -143,20 +143,18 @@ def maximise(
 ) -> Parameters:
     """The M-step, which uses up the statistics. The share ``kept`` of the counts behind the old topics is added."""
     n_words, n_topics = len(parameters.topics), len(parameters.totals)
-    logs = np.empty(n_words, np.float32)
+    totals = statistics.sums[0, :n_topics] + kept * parameters.totals
+    gain = 1 / np.maximum(totals + n_words * smoothing, 1e-30)
+    old_sums = parameters.totals + n_words * smoothing
+    terms = _terms(n_topics, gain, gain * kept * old_sums, gain * (1 - kept) * smoothing)
+    topics, logs = np.require(statistics.table, requirements="W"), np.empty(n_words, np.float32)
 
-    def plan(sums: Doubles) -> tuple[Floats, Parameters]:
-        totals = sums[0, :n_topics] + kept * parameters.totals
-        gain = 1 / np.maximum(totals + n_words * smoothing, 1e-30)
-        old_sums = parameters.totals + n_words * smoothing
-        terms = _terms(n_topics, gain, gain * kept * old_sums, gain * (1 - kept) * smoothing)
-        return terms, _with_prior(replace(parameters, totals=totals), sums, n_kept_documents)
+    def rescale(words: slice) -> None:
+        kernel.maximise(parameters.topics[words], topics[words], terms, logs[words])
 
-    def rescale(planned: tuple[Floats, Parameters], words: slice) -> None:
-        kernel.maximise(parameters.topics[words], statistics.table[words], planned[0], logs[words])
-
-    improved = statistics.finish(threads, plan, rescale)[1]
-    return replace(improved, topics=statistics.table, log_sum=float(logs.sum(dtype=float)))
+    threads.map(rescale, word_ranges(topics))
+    improved = replace(parameters, topics=topics, totals=totals, log_sum=float(logs.sum(dtype=float)))
+    return _with_prior(improved, statistics.sums, n_kept_documents)
 
 
 def _with_prior(parameters: Parameters, sums: Doubles, n_kept_documents: float) -> Parameters:

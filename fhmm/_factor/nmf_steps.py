@@ -37,7 +37,7 @@ def parameters_of(topics: Floats, n_topics: int, threads: Threads | None = None)
         kernel.add_gram(topics[rows], upper)
         return upper
 
-    gram, _ = posed((threads or Threads(None)).sum(gram_of, _word_blocks(topics)), n_topics)
+    gram, _ = normal_equations((threads or Threads(None)).sum(gram_of, _word_blocks(topics)), n_topics)
     return Parameters(topics, gram, np.zeros(n_topics))
 
 
@@ -49,7 +49,7 @@ def check_stored(parameters: Parameters) -> None:
         raise ValueError("its factors are negative or do not fit together")
 
 
-def posed(upper: Doubles, n_topics: int) -> tuple[Doubles, Floats]:
+def normal_equations(upper: Doubles, n_topics: int) -> tuple[Doubles, Floats]:
     """Return the Gram matrix that has this upper triangle, and the kernels' form of its least-squares problem."""
     gram, couplings = np.empty((n_topics, n_topics)), np.zeros((n_topics + 1, padded_width(n_topics)), np.float32)
     kernel.couple(upper, gram, couplings)
@@ -57,18 +57,18 @@ def posed(upper: Doubles, n_topics: int) -> tuple[Doubles, Floats]:
 
 
 def couplings_of(gram: Doubles) -> Floats:
-    return posed(gram, len(gram))[1]
+    return normal_equations(gram, len(gram))[1]
 
 
 @dataclass(frozen=True)
-class Sweep(Pass):
+class LoadUpdate(Pass):
     """One sweep over the rows of W. Its table is X'W.
 
     Its sums are (width + 1, width): the upper triangle of W'W, with the column sums of W below it.
     """
 
     couplings: Floats
-    PLAIN = True
+    USES_RAW_COUNTS = True
 
     @property
     def cost(self) -> Cost:
@@ -85,9 +85,9 @@ class Sweep(Pass):
 def descent_step(squared_norm: float, parameters: Parameters, shards: Shards[Counts]) -> tuple[Parameters, float]:
     """Sweep over W and then over H. Return the new H, and the squared error that it leaves."""
     topics, n_topics = parameters.topics, len(parameters.gram)
-    statistics = shards.update(Sweep(topics, couplings_of(parameters.gram)))
-    load_gram, couplings = statistics.finish(shards.threads, lambda sums: posed(sums, n_topics))
-    improved, width = statistics.table, topics.shape[1]
+    statistics = shards.update(LoadUpdate(topics, couplings_of(parameters.gram)))
+    load_gram, couplings = normal_equations(statistics.sums, n_topics)
+    improved, width = np.require(statistics.table, requirements="W"), topics.shape[1]
 
     def update_topics(rows: slice) -> Doubles:
         sums = np.zeros((width + 1, width))
@@ -95,7 +95,7 @@ def descent_step(squared_norm: float, parameters: Parameters, shards: Shards[Cou
         return sums
 
     sums = shards.threads.sum(update_topics, _word_blocks(topics))
-    gram, overlap = posed(sums, n_topics)[0], sums[width, 0]
+    gram, overlap = normal_equations(sums, n_topics)[0], sums[width, 0]
     error = squared_norm - 2 * overlap + (gram * load_gram).sum()
     return Parameters(improved, gram, statistics.sums[width, :n_topics].copy()), max(float(error), 0.0)
 

@@ -1,24 +1,21 @@
 """Either model's pass over the documents, which improves their loads and adds up a product for each word."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from fhmm._arrays import Doubles, Floats
-from fhmm._engine.tables import aligned, statistics_table, word_ranges
-from fhmm._engine.threads import Threads, sum_in_pairs
+from fhmm._engine.tables import aligned, zero_rows
+from fhmm._engine.threads import sum_in_pairs
 from fhmm._factor.counts import Block, Cost, Counts
 from fhmm._kernels import word_sums
-
-Plan = TypeVar("Plan")
 
 
 @dataclass
 class Statistics:
-    """The words' products (n_words, width), and the sums that ``Pass.improve`` returned. Read them after ``finish``."""
+    """The words' products (n_words, width), and the sums that ``Pass.improve`` returned."""
 
     table: Floats
     sums: Doubles
@@ -27,16 +24,6 @@ class Statistics:
         self.table += other.table
         self.sums += other.sums
         return self
-
-    def finish(
-        self, threads: Threads, plan: Callable[[Doubles], Plan], work: Callable[[Plan, slice], None] | None = None
-    ) -> Plan:
-        """Return ``plan(sums)``, after ``work`` has had it with each range of the table's rows, which it may change."""
-        planned = plan(self.sums)
-        self.table = np.require(self.table, requirements="W")
-        if work is not None:
-            threads.map(lambda words: work(planned, words), word_ranges(self.table))
-        return planned
 
 
 @dataclass(frozen=True)
@@ -49,7 +36,7 @@ class Pass(ABC):
 
     topics: Floats
     #: Whether the values are just the counts, and the rows the loads.
-    PLAIN: ClassVar[bool]
+    USES_RAW_COUNTS: ClassVar[bool]
 
     @property
     @abstractmethod
@@ -60,11 +47,11 @@ class Pass(ABC):
         """Improve a block's loads and fill its rows. Return its values, and whatever else must be added up."""
 
     def rows_for(self, loads: Floats) -> Floats:
-        return loads if self.PLAIN else aligned(loads.shape, np.float32)
+        return loads if self.USES_RAW_COUNTS else aligned(loads.shape, np.float32)
 
     def __call__(self, counts: Counts, loads: Floats) -> Statistics:
         """Improve a shard's loads in place, and return its statistics."""
-        table = statistics_table(self.topics.shape)
+        table = zero_rows(*self.topics.shape)
 
         def add_block(block: Block) -> Doubles:
             rows = self.rows_for(loads[block.documents])

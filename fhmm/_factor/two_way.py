@@ -5,9 +5,9 @@ second thread takes no further room in the cache, and tasks can be short. Every 
 shards' tables would be added, so the bits are the same as from disk or on a cluster.
 """
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import accumulate, chain, pairwise, starmap
 from typing import Any, NamedTuple
 
@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles, Floats
 from fhmm._engine.shards import LocalShards, Shards, open_shards
-from fhmm._engine.tables import aligned, spare_table
+from fhmm._engine.tables import aligned
 from fhmm._engine.threads import Threads, sum_in_pairs
 from fhmm._factor.counts import Cost, Counts, call_edges
 from fhmm._factor.documents import Documents, Parts
-from fhmm._factor.passes import Pass, Plan, Statistics
+from fhmm._factor.passes import Pass, Statistics
 from fhmm._kernels import word_sums
 
 # Past these, the copy takes much memory, or a word's documents lie too far apart for the cache.
@@ -54,37 +54,12 @@ class _Task(NamedTuple):
     places: NDArray[np.int32] | None
 
 
-class _Unfinished(Statistics):
-    """Statistics that are added up only in ``finish``, so that threads meet once less and find the rows in cache."""
-
-    def __init__(
-        self, table: Floats, add_up: Callable[[], Doubles], gather: Callable[[Floats, slice], None], ranges: list[slice]
-    ) -> None:
-        self.table, self._add_up, self._gather, self._ranges = table, add_up, gather, ranges
-
-    def finish(
-        self, threads: Threads, plan: Callable[[Doubles], Plan], work: Callable[[Plan, slice], None] | None = None
-    ) -> Plan:
-        plans: list[Plan] = []
-        lock = threading.Lock()
-
-        def task(words: slice | None) -> None:
-            if words is not None:
-                self._gather(self.table, words)
-            with lock:
-                if not plans:
-                    self.sums = self._add_up()
-                    plans.append(plan(self.sums))
-            if words is not None and work is not None:
-                work(plans[0], words)
-
-        # The plan holds the interpreter's lock, so it comes second, while the first range is being gathered.
-        threads.map(task, [*self._ranges[:1], None, *self._ranges[1:]])
-        return plans[0]
-
-
 class TwoWayShards(LocalShards[Counts]):
-    """All steps of one fit must be passes of one kind."""
+    """All steps of one fit must be passes of one kind.
+
+    The M-step turns a step's table into the next topics, so the fit's two tables take turns. New ones for each
+    iteration would cost it page faults.
+    """
 
     def __init__(self, parts: Parts, runs: list[slice], loads: Floats, threads: Threads) -> None:
         super().__init__(parts, [loads[run] for run in runs], threads)
@@ -101,11 +76,11 @@ class TwoWayShards(LocalShards[Counts]):
             if task.places is not None:
                 word_sums.put(values, task.places, self._values)
 
-        def add_up() -> Doubles:
-            return sum_in_pairs(sum_in_pairs(sums[task.number] for task in tasks) for tasks in self._tasks)
-
         self.threads.map(improve, self._longest_first)
-        return _Unfinished(spare_table(step.topics.shape), add_up, self._gather, self._ranges)
+        table = next(table for table in self._tables if table is not step.topics)
+        self.threads.map(partial(self._gather, table), self._ranges)
+        of_shards = (sum_in_pairs(sums[task.number] for task in tasks) for tasks in self._tasks)
+        return Statistics(table, sum_in_pairs(of_shards))
 
     def _gather(self, table: Floats, words: slice) -> None:
         scratch = np.empty((word_sums.TILE_ROWS * len(self._runs).bit_length(), table.shape[1]), np.float32)
@@ -119,12 +94,13 @@ class TwoWayShards(LocalShards[Counts]):
         self._starts = np.zeros((len(parts), n_words + 1), np.int32)
         self._documents, self._values = aligned((firsts[-1],), np.int32), aligned((firsts[-1],), np.float32)
         self._rows = step.rows_for(self._loads)
+        self._tables = [aligned(step.topics.shape, np.float32) for _ in range(2)]
 
         def transpose(shard: int) -> list[_Task]:
             counts, run, places = parts[shard], self._runs[shard], np.empty_like(parts[shard].words)
             lists = self._starts[shard], self._documents, places
             word_sums.transpose(counts.offsets, counts.words, run.start, firsts[shard], *lists)
-            if step.PLAIN:
+            if step.USES_RAW_COUNTS:
                 word_sums.put(counts.values, places, self._values)
             loads, rows = self._loads[run], self._rows[run]
             return [
@@ -133,7 +109,7 @@ class TwoWayShards(LocalShards[Counts]):
                     block,
                     loads[documents],
                     rows[documents],
-                    None if step.PLAIN else places[entries],
+                    None if step.USES_RAW_COUNTS else places[entries],
                 )
                 for block, documents, entries in counts.blocks(step.cost)
             ]

@@ -11,13 +11,13 @@ from fhmm._arrays import Doubles, Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._engine.shards import Shards, cut
-from fhmm._engine.tables import statistics_table
+from fhmm._engine.tables import zero_rows
 from fhmm._engine.threads import Threads
 from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Parameters, over_words, prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
 from fhmm._hmm.smoothing import log_scale, smooth
-from fhmm._kernels import chain_tables
+from fhmm._kernels import baum_welch as kernel
 
 LEARNABLE = ("emission", "entry", "exit")
 # EM can never raise a probability from zero, and new text may need it. These are too small to change a likelihood.
@@ -47,18 +47,13 @@ class Statistics:
     exits: Doubles  # (4, n_topics)
     visits: Doubles  # (4, n_topics)
     log_likelihood: float
-    #: Counts that the M-step adds to the others as it reads them.
-    more_counts: Floats | None = None
 
     def __iadd__(self, other: "Statistics") -> Self:
         self.counts += other.counts
-        self.add_all_but_counts(other)
-        return self
-
-    def add_all_but_counts(self, other: "Statistics") -> None:
         self.exits += other.exits
         self.visits += other.visits
         self.log_likelihood += other.log_likelihood
+        return self
 
 
 def training_shards(corpus: Corpus) -> list[Corpus]:
@@ -83,20 +78,14 @@ def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Corpus]
 
 def count_all(parameters: Parameters, shards: Shards[Corpus]) -> Statistics:
     """The E-step."""
-    total, *rest = shards.halves(partial(expected_counts, prepare(parameters, shards.threads)))
-    if rest:
-        [other] = rest
-        total.more_counts = other.counts
-        total.add_all_but_counts(other)
-    return total
+    return shards.sum(partial(expected_counts, prepare(parameters, shards.threads)))
 
 
 def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
     """The E-step on one shard."""
     run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
-    counts = statistics_table(chain.table.shape)
+    counts = zero_rows(*chain.table.shape)
     departures = np.zeros((2, N_GAP_KINDS + 1, chain.width))
-    # The smoothing comes last, since it is the part that threads can even out.
     log_likelihood = log_scale(chain, run) + smooth(chain, run, Outputs(counts=counts, departures=departures))
     exits, visits = departures[:, :, -chain.n_topics :]
     # These were divided by the chance of the exit, so they can overflow where that is zero.
@@ -107,11 +96,12 @@ def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
 def credit_topics(parameters: Parameters, statistics: Statistics, threads: Threads) -> tuple[Floats, Doubles]:
     """Return the counts of words that came from each topic and not from the background, and their sums."""
     credited = np.empty(parameters.topics.shape, np.float32)
+    counts, weight = statistics.counts[1:], parameters.background_weight
 
-    def credit(start: int, stop: int) -> Doubles:
+    def credit(words: slice) -> Doubles:
         totals = np.zeros(len(parameters.entry_prob))
-        mixture = parameters.topics, parameters.background, parameters.background_weight
-        chain_tables.credit_topics(statistics.counts, statistics.more_counts, *mixture, credited, totals, start, stop)
+        topics, background = parameters.topics[words], parameters.background[words]
+        kernel.credit_topics(counts[words], topics, background, weight, credited[words], totals)
         return totals
 
     return credited, np.sum(over_words(credit, credited, threads), axis=0)
@@ -122,7 +112,8 @@ def with_topics(parameters: Parameters, credited: Floats, totals: Doubles, threa
     unused = totals < _LEAST_COUNT
     credited[:, unused] = parameters.topics[:, unused]
     factors = (1 / np.where(unused, 1, totals)).astype(np.float32)
-    over_words(partial(chain_tables.scale_topics, credited, factors, EMISSION_FLOOR / len(credited)), credited, threads)
+    floor = EMISSION_FLOOR / len(credited)
+    over_words(lambda words: kernel.scale_topics(credited[words], factors, floor), credited, threads)
     return replace(parameters, topics=credited)
 
 
@@ -142,7 +133,7 @@ def with_moves(parameters: Parameters, exits: Doubles, visits: Doubles, rules: R
     # Where the exit is certain, a difference between the two sums is rounding.
     stays = np.where(parameters.gap_exit_prob < 1, np.maximum(visits - exits, 0), 0)
     base = parameters.exit_prob.copy()
-    chain_tables.solve_exits(exits, stays, np.array(rules.gap_factors), MOVE_FLOOR, base)
+    kernel.solve_exits(exits, stays, np.array(rules.gap_factors), MOVE_FLOOR, base)
     return replace(parameters, exit_prob=base, gap_exit_prob=scaled_exits(base, rules.gap_factors))
 
 

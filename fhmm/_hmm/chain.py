@@ -15,8 +15,10 @@ from fhmm._kernels import chain_tables
 
 Result = TypeVar("Result")
 
-# Word, sentence and paragraph gaps are 0, 1 and 2. The chain always forgets at the fourth kind.
-N_GAP_KINDS = DOCUMENT_GAP = 3
+# Word, sentence and paragraph gaps are 0, 1 and 2.
+N_GAP_KINDS = 3
+# The gap between two documents, at which the chain always forgets.
+DOCUMENT_GAP = 3
 # Of a table, in the average task. The work on them is so light that threads would queue for the interpreter with fewer.
 _LEAST_ENTRIES = 1 << 18
 
@@ -100,17 +102,16 @@ def prepare(parameters: Parameters, threads: Threads | None = None) -> Chain:
     table[0] = 0
     table[0, -n_topics:] = reachable
 
-    def fill(start: int, stop: int) -> None:
+    def fill(words: slice) -> None:
         weight = parameters.background_weight
         chain_tables.fill_table(
-            parameters.topics, parameters.background, weight, reachable, table, log_scales, start, stop
+            parameters.topics, parameters.background, weight, reachable, table, log_scales, words.start, words.stop
         )
 
     over_words(fill, parameters.topics, threads or Threads(None))
     return Chain(table, log_scales, parameters.entry_prob, parameters.gap_exit_prob)
 
 
-def over_words(work: Callable[[int, int], Result], topics: NDArray[Any], threads: Threads) -> list[Result]:
-    """Return ``work(start, stop)`` for ranges of a table's words. The ranges do not depend on the threads."""
-    ranges = word_ranges(topics, least=_LEAST_ENTRIES // topics.shape[1])
-    return threads.map(lambda words: work(words.start, words.stop), ranges)
+def over_words(work: Callable[[slice], Result], topics: NDArray[Any], threads: Threads) -> list[Result]:
+    """Return ``work(words)`` for ranges of a table's words. The ranges do not depend on the threads."""
+    return threads.map(work, word_ranges(topics, least=_LEAST_ENTRIES // topics.shape[1]))

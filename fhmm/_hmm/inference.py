@@ -12,13 +12,13 @@ from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._engine.seeds import generator
 from fhmm._engine.shards import cut
+from fhmm._engine.tables import aligned
 from fhmm._engine.threads import Threads
 from fhmm._errors import LimitError
 from fhmm._estimator import Estimator
 from fhmm._hmm.chain import Chain, Parameters, Result, prepare
 from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
-from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.sampling import MAX_SAMPLED_WORDS, draw
 from fhmm._hmm.smoothing import log_likelihood, smooth, summarise
@@ -64,7 +64,7 @@ class Inference(Estimator):
         """The chance of forgetting each topic at word, sentence and paragraph gaps: ``(3, n_topics)``."""
         return _read_only(self._fitted().gap_exit_prob)
 
-    def predict_proba(self, corpus: Corpus, *, exit_prob: ArrayLike | None = None) -> Floats:
+    def predict_proba(self, corpus: Corpus, *, exit_prob: ArrayLike | None = None, out: Floats | None = None) -> Floats:
         """Return each word's mixture of topics, given its whole document.
 
         Parameters
@@ -74,13 +74,16 @@ class Inference(Estimator):
         exit_prob : array of shape (n_tokens,), optional
             The chance of forgetting in the gap before each word, in place of the model's own. Every method that
             reads a corpus takes it. The entry for a document's first word has no effect.
+        out : C-contiguous ndarray of float32, shape (n_tokens, n_topics), optional
+            The array to fill and return. Reusing one for batch after batch saves the time that the system takes to
+            hand out fresh memory.
 
         Returns
         -------
         ndarray of float32, shape (n_tokens, n_topics)
         """
         chain = self._chain_for(corpus)
-        result = empty_posteriors(corpus.n_tokens, chain.n_topics)
+        result = _result_array(out, (corpus.n_tokens, chain.n_topics), exit_prob)
         self._map(lambda shard: smooth(chain, shard.run, Outputs(posteriors=result[shard.tokens])), corpus, exit_prob)
         return result
 
@@ -246,6 +249,19 @@ def largest(values: NDArray[Any], count: int) -> NDArray[np.intp]:
     """Return the places of the largest values, largest first. Of equal ones the earlier wins."""
     places = np.flatnonzero(values >= np.partition(values, -count)[-count])
     return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
+def _result_array(out: Floats | None, shape: tuple[int, int], exit_prob: ArrayLike | None) -> Floats:
+    if out is None:
+        # Whole huge pages take far fewer faults, but round a result up by 4 MB.
+        return aligned(shape, np.float32) if shape[0] * shape[1] >= 1 << 21 else np.empty(shape, np.float32)
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, not a {type(out).__name__}.")
+    if out.shape != shape or out.dtype != np.float32:
+        raise ValueError(f"out must be float32 of shape {shape}, not {out.dtype} of shape {out.shape}.")
+    if not out.flags.carray or (isinstance(exit_prob, np.ndarray) and np.may_share_memory(out, exit_prob)):
+        raise ValueError("out must be writeable, aligned and C-contiguous, and share no memory with exit_prob.")
+    return out
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -13,7 +13,8 @@ from fhmm._engine.threads import check_interrupt
 from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run
-from fhmm._kernels import chain_logs as kernels
+from fhmm._kernels import log_space as kernels
+from fhmm._kernels import viterbi
 
 BLOCK_ENTRIES = 1 << 18
 MIN_BLOCK_TOKENS = 256
@@ -32,12 +33,12 @@ def best_path(chain: Chain, run: Run, path: NDArray[np.int32]) -> None:
         exits, kinds = _distinct_exits(block)
         stay, leave = usual if exits is None else log_moves(exits)
         leaving = np.empty(len(lattice), np.float32)
-        kernels.best_scores(chain.log_table, stay, leave, block.ids, kinds, lattice, leaving)
+        viterbi.best_scores(chain.log_table, stay, leave, block.ids, kinds, lattice, leaving)
         return stay, leave, kinds, lattice, leaving
 
     for start, stop, (stay, leave, kinds, lattice, leaving) in _last_block_first(chain, run, np.float32, forward):
         following = -1 if run.kinds[stop] == DOCUMENT_GAP else int(path[stop])
-        kernels.trace_back(stay, leave, kinds, lattice, leaving, chain.n_topics, following, path[start:stop])
+        viterbi.trace_back(stay, leave, kinds, lattice, leaving, chain.n_topics, following, path[start:stop])
 
 
 def smooth_exactly(chain: Chain, run: Run, outputs: Outputs) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fhmm._arrays import Floats, probabilities
 from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain
-from fhmm._kernels import chain as kernels
+from fhmm._kernels import chain_tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Run:
     def cuts(self, usual: int, longest: int, piece: int) -> NDArray[np.int64]:
         """Return the edges of blocks of about ``usual`` tokens. Only a long document is split, into pieces."""
         cuts = np.empty(len(self) // usual + 2, np.int64)
-        return cuts[: kernels.cut_blocks(self.kinds, usual, longest, piece, cuts)]
+        return cuts[: chain_tables.cut_blocks(self.kinds, usual, longest, piece, cuts)]
 
 
 def make_run(

@@ -1,9 +1,7 @@
 """Forward-backward over a run: in float32 wherever that is right, and in logarithms elsewhere."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,13 +9,12 @@ from numpy.typing import NDArray
 
 from fhmm._arrays import Floats
 from fhmm._engine.tables import aligned
-from fhmm._engine.threads import in_order
+from fhmm._engine.threads import check_interrupt
 from fhmm._hmm.chain import DOCUMENT_GAP, Chain
 from fhmm._hmm.log_space import smooth_exactly
 from fhmm._hmm.outputs import Outputs
-from fhmm._hmm.pages import empty_posteriors
 from fhmm._hmm.run import Run
-from fhmm._kernels import chain as kernels
+from fhmm._kernels import chain_tables, forward_backward
 
 # Short documents are packed into blocks of this many tokens x topics, whose lattices stay in the cache.
 BLOCK_ENTRIES = 1 << 14
@@ -27,8 +24,6 @@ PIECE_TOKENS = 256
 LATTICE_ENTRIES = 1 << 20
 # Tokens x topics between two looks for Ctrl-C: some hundredths of a second.
 ENTRIES_PER_CALL = 1 << 25
-# Shards for counts are few and long, so threads trade them between calls, which then take under a millisecond.
-ENTRIES_PER_COUNT = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +37,7 @@ class Summary:
 
 def posteriors(chain: Chain, run: Run) -> Floats:
     """Return each token's topic mixture, (n_tokens, n_topics)."""
-    result = empty_posteriors(len(run), chain.n_topics)
+    result = np.empty((len(run), chain.n_topics), np.float32)
     smooth(chain, run, Outputs(posteriors=result))
     return result
 
@@ -62,7 +57,7 @@ def summarise(chain: Chain, run: Run, edges: NDArray[np.int64] | None = None) ->
 def log_likelihood(chain: Chain, run: Run) -> float:
     """Return the log-probability of the words that are evidence; minus infinity if they cannot occur."""
     if len(run) and chain.mixes(chain.exits.min() if run.exits is None else float(run.exits.min())):
-        scaled = _Blocks(chain, run).advance(every_block=True)
+        scaled = _in_float32(chain, run, None)
     else:
         scaled = smooth(chain, run, Outputs())
     return log_scale(chain, run) + scaled
@@ -70,7 +65,7 @@ def log_likelihood(chain: Chain, run: Run) -> float:
 
 def log_scale(chain: Chain, run: Run) -> float:
     """Return what a log-likelihood lacks because the rows of the table were scaled."""
-    return float(kernels.sum_by_word(chain.log_scales, run.ids))
+    return float(chain_tables.sum_by_word(chain.log_scales, run.ids))
 
 
 def smooth(chain: Chain, run: Run, outputs: Outputs) -> float:
@@ -79,77 +74,56 @@ def smooth(chain: Chain, run: Run, outputs: Outputs) -> float:
         return 0.0
     if not chain.fits_float32:
         return smooth_exactly(chain, run, outputs)
-    blocks = _Blocks(chain, run)
-    total = blocks.smooth(outputs)
+    total = _in_float32(chain, run, outputs)
     if not math.isnan(total):
         return total
     # Only a chain that can hardly change topic gets here. A trial run finds the documents that are to blame.
     outputs.clear()
-    edges = blocks.cuts[run.kinds[blocks.cuts] == DOCUMENT_GAP].tolist()
+    cuts = _block_cuts(run, chain.width)
+    edges = cuts[run.kinds[cuts] == DOCUMENT_GAP].tolist()
     total = 0.0
     for start, stop in pairwise(edges):
         part = run.part(start, stop)
-        if len(part) == len(run) or math.isnan(_Blocks(chain, part).smooth(Outputs())):
+        if len(part) == len(run) or math.isnan(_in_float32(chain, part, Outputs())):
             total += smooth_exactly(chain, part, outputs.part(start, stop))
         else:
-            total += _Blocks(chain, part).smooth(outputs.part(start, stop))
+            total += _in_float32(chain, part, outputs.part(start, stop))
     return total
 
 
-class _Blocks:
-    """A run cut into blocks, and the kernel's buffers for it."""
+def _in_float32(chain: Chain, run: Run, outputs: Outputs | None) -> float:
+    """Return the scaled log-likelihood, or NaN if float32 cannot hold the chain. Without outputs, go only forward."""
+    cuts = _block_cuts(run, chain.width)
+    n_blocks, n_rows = len(cuts) - 1, 2 * (1 + int((cuts[1:] - cuts[:-1]).max()))
+    rows = aligned((forward_backward.SCRATCH_ROWS + n_blocks + 1 + n_rows, chain.width), np.float32)
+    scratch, checkpoints = rows[: forward_backward.SCRATCH_ROWS], rows[forward_backward.SCRATCH_ROWS : -n_rows]
+    scratch.fill(0)
+    checkpoints.fill(forward_backward.ROW_SIZE)
+    tokens = run.ids, run.kinds, run.exits
+    buffers = checkpoints, rows[-n_rows:], np.empty(n_rows, np.float32), scratch
+    wanted = vars(outputs or Outputs())
+    kernel = forward_backward.ForwardBackward(chain.table, chain.usual_moves, *tokens, cuts, *buffers, **wanted)
 
-    def __init__(self, chain: Chain, run: Run) -> None:
-        width = chain.width
-        usual = max(1, BLOCK_ENTRIES // width)
-        piece = max(usual, PIECE_TOKENS)
-        if len(run) <= piece:
-            self.cuts, longest = np.array([0, len(run)], np.int64), len(run)
-        else:
-            self.cuts = run.cuts(usual, max(piece, LATTICE_ENTRIES // width), piece)
-            longest = int((self.cuts[1:] - self.cuts[:-1]).max())
-        n_blocks = len(self.cuts) - 1
-        rows = aligned((n_blocks + 1 + kernels.SCRATCH_ROWS + 2 * longest, width), np.float32)
-        checkpoints, scratch, lattices = rows[: n_blocks + 1], rows[n_blocks + 1 : -2 * longest], rows[-2 * longest :]
-        checkpoints.fill(kernels.ROW_SIZE)
-        self._sweep = kernels.Sweep(
-            chain.table,
-            chain.usual_moves,
-            run.ids,
-            run.kinds,
-            run.exits,
-            self.cuts,
-            checkpoints,
-            lattices.reshape(2, longest, width),
-            np.empty((2, longest), np.float32),
-            scratch,
-        )
-        self._n_entries = width * len(run)
-
-    def _calls(self, size: int) -> list[tuple[int, int]]:
-        n_blocks = len(self.cuts) - 1
-        step = max(1, size * n_blocks // self._n_entries)
-        return [(first, min(first + step, n_blocks)) for first in range(0, n_blocks, step)]
-
-    def advance(self, *, every_block: bool) -> float:
-        return _add_up(partial(self._sweep.advance, every_block=every_block), self._calls(ENTRIES_PER_CALL))
-
-    def smooth(self, outputs: Outputs) -> float:
-        """Return the scaled log-likelihood, or NaN if float32 cannot hold the chain."""
-        self.advance(every_block=False)
-        calls = self._calls(ENTRIES_PER_CALL if outputs.counts is None else ENTRIES_PER_COUNT)
-        total = _add_up(partial(self._sweep.smooth, **vars(outputs)), calls[::-1])
-        return total if math.isfinite(total) else math.nan
-
-
-def _add_up(kernel: Callable[[int, int], float], calls: list[tuple[int, int]]) -> float:
-    """Return the sum of the calls, which are made in order, and only while it is finite."""
+    step = max(1, ENTRIES_PER_CALL * n_blocks // (chain.width * len(run)))
+    calls = list(pairwise([*range(0, n_blocks, step), n_blocks]))
     total = 0.0
-
-    def call(blocks: tuple[int, int]) -> None:
-        nonlocal total
-        if math.isfinite(total):
-            total += kernel(*blocks)
-
-    in_order([partial(call, blocks) for blocks in calls])
+    for first, last in calls:
+        check_interrupt()
+        total += kernel.filter(first, last, every_block=outputs is None)
+    if outputs is None:
+        return total
+    total = 0.0
+    for first, last in reversed(calls):
+        check_interrupt()
+        total += kernel.smooth(first, last)
+        if not math.isfinite(total):
+            return math.nan
     return total
+
+
+def _block_cuts(run: Run, width: int) -> NDArray[np.int64]:
+    usual = max(1, BLOCK_ENTRIES // width)
+    piece = max(usual, PIECE_TOKENS)
+    if len(run) <= piece:
+        return np.array([0, len(run)], np.int64)
+    return run.cuts(usual, max(piece, LATTICE_ENTRIES // width), piece)

@@ -5,6 +5,7 @@ Kernels trust their arguments: the Python above them checks every shape and inde
 
 import os
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 
 from fhmm._kernels.builds import SCALAR
@@ -19,10 +20,10 @@ def _choose_build() -> str:
             "Run `make build` or `pip install -e .` in the source folder, "
             "or leave that folder to use an installed copy."
         ) from None
-    supported = ("avx2", "baseline") if cpu.has_avx2() else ("baseline",)
+    supported = ("avx2", "baseline") if cpu.has_avx2() and find_spec(f"{__name__}.gap_avx2") else ("baseline",)
     build = os.environ.get("FHMM_KERNELS", "").lower() or supported[0]
     if build not in supported:
-        raise ImportError(f"FHMM_KERNELS is {build!r}, but this processor can run only {' or '.join(supported)}.")
+        raise ImportError(f"FHMM_KERNELS is {build!r}, but this installation can run only {' or '.join(supported)}.")
     return build
 
 

@@ -1,15 +1,15 @@
-"""Work on the forgetful HMM's parameters: the emission table, the M-step and sampling.
+"""What the forgetful HMM needs around its recursions: the emission table, blocks of tokens, and sampling.
 
-Tables are word-major. ``topics`` has shape (n_words, n_topics); ``table`` and ``counts`` have a further first row
-for words that are no evidence, and are padded at the front to a width that 8 divides.
+``topics`` has shape (n_words, n_topics). ``table`` has a further first row for words that are no evidence, and is
+padded at the front to a width that 8 divides.
 """
 
 from cython cimport floating
 from libc.math cimport log
-from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memchr, memcpy
 
-from fhmm._kernels.chain_lanes cimport flush_denormals, restore_denormals
+from fhmm._kernels.tokens cimport DOCUMENT_GAP, row_of
 
 
 cdef inline floating largest_product(const floating* left, const floating* right, Py_ssize_t size) noexcept nogil:
@@ -68,95 +68,35 @@ def fill_table(
                 row[topic] = <float>(scaled if value > 0 else value)
 
 
-def credit_topics(
-    const float[:, ::1] counts,
-    const float[:, ::1] more_counts,
-    const float[:, ::1] topics,
-    const double[::1] background,
-    double weight,
-    float[:, ::1] credited,
-    double[::1] totals,
-    Py_ssize_t start,
-    Py_ssize_t stop,
-):
-    """Fill ``credited``, shaped like ``topics``, with the part of the counts that the background does not explain.
+def sum_by_word(const double[::1] values, const int32_t[::1] ids):
+    """Return the sum of each token's entry in ``values``, which is laid out like the emission table."""
+    cdef double total = 0
+    cdef Py_ssize_t token
+    with nogil:
+        for token in range(ids.shape[0]):
+            total += values[row_of(ids[token])]
+    return total
 
-    ``more_counts`` may be None. ``totals``, (n_topics,), is added to. The topics are positive.
+
+def cut_blocks(const uint8_t[::1] kinds, Py_ssize_t usual, Py_ssize_t longest, Py_ssize_t piece, int64_t[::1] cuts):
+    """Cut tokens into blocks of about ``usual``, between documents unless that makes one longer than ``longest``.
+
+    Such a document is cut into blocks of ``piece``, which lies between the two.
+    ``cuts`` needs room for ``n_tokens // usual + 2`` entries. Returns how many it got.
     """
-    cdef Py_ssize_t n_topics = topics.shape[1], padding = counts.shape[1] - n_topics, word, topic
-    cdef float kept = <float>(1 - weight), shared, own
-    cdef const float* source
-    cdef const float* count
-    cdef const float* more
-    cdef float* row
-    cdef double* total = &totals[0]
-    cdef unsigned saved
+    cdef Py_ssize_t n_tokens = kinds.shape[0] - 1, n_cuts = 1, start = 0, earliest, latest, clear = 0
+    cdef const uint8_t* found
+    cuts[0] = 0
     with nogil:
-        saved = flush_denormals()
-        for word in range(start, stop):
-            source, count, row = &topics[word, 0], &counts[word + 1, padding], &credited[word, 0]
-            shared = <float>(weight * background[word])
-            if more_counts is None:
-                memcpy(row, count, n_topics * sizeof(float))
-            else:
-                more = &more_counts[word + 1, padding]
-                for topic in range(n_topics):
-                    row[topic] = count[topic] + more[topic]
-            if shared > 0:
-                for topic in range(n_topics):
-                    own = kept * source[topic]
-                    row[topic] *= own / (own + shared)
-            for topic in range(n_topics):
-                total[topic] += row[topic]
-        restore_denormals(saved)
-
-
-def scale_topics(float[:, ::1] topics, const float[::1] factors, float floor, Py_ssize_t start, Py_ssize_t stop):
-    """Multiply each topic by its factor, and raise what is less than ``floor``."""
-    cdef Py_ssize_t n_topics = topics.shape[1], word, topic
-    cdef float* row
-    cdef const float* factor = &factors[0]
-    cdef unsigned saved
-    with nogil:
-        saved = flush_denormals()
-        for word in range(start, stop):
-            row = &topics[word, 0]
-            for topic in range(n_topics):
-                row[topic] = max(row[topic] * factor[topic], floor)
-        restore_denormals(saved)
-
-
-def solve_exits(
-    const double[:, ::1] exits, const double[:, ::1] stays, const double[::1] factors, double floor, double[::1] base
-):
-    """Set each topic's base exit probability to the likeliest, given that a gap has min(1, factor * base).
-
-    exits, stays: (n_kinds, n_topics), expected counts. The objective is concave, so its slope is bisected.
-    A topic without counts keeps its value.
-    """
-    cdef Py_ssize_t topic, kind, _
-    cdef double low, high, middle, slope, seen, chance
-    with nogil:
-        for topic in range(base.shape[0]):
-            seen = 0
-            for kind in range(factors.shape[0]):
-                seen += factors[kind] * (exits[kind, topic] + stays[kind, topic])
-            if not seen > 0:
-                continue
-            low, high = floor, 1
-            for _ in range(50):
-                middle, slope = (low + high) / 2, 0
-                for kind in range(factors.shape[0]):
-                    chance = factors[kind] * middle
-                    if chance < 1:
-                        slope += exits[kind, topic] - stays[kind, topic] * chance / (1 - chance)
-                    elif stays[kind, topic] > 0:
-                        slope -= 1e300
-                if slope > 0:
-                    low = middle
-                else:
-                    high = middle
-            base[topic] = low
+        while start < n_tokens:
+            earliest, latest = min(start + usual, n_tokens), min(start + longest, n_tokens)
+            clear = max(clear, earliest)
+            found = <const uint8_t*>memchr(&kinds[clear], DOCUMENT_GAP, latest - clear + 1)
+            start = start + piece if found == NULL else found - &kinds[0]
+            clear = latest if found == NULL else start
+            cuts[n_cuts] = start
+            n_cuts += 1
+    return n_cuts
 
 
 def walk(

@@ -4,7 +4,7 @@ from libc.math cimport logf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from fhmm._kernels.chain_lanes cimport (
+from fhmm._kernels.simd cimport (
     LANES, add, flush_denormals, lanes, larger, load, multiply, multiply_add, restore_denormals, spread, store,
     subtract,
 )

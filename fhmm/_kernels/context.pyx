@@ -4,7 +4,7 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
-from fhmm._kernels.chain_lanes cimport LANES, lanes, larger, load, multiply_add, spread, store
+from fhmm._kernels.simd cimport LANES, lanes, larger, load, multiply_add, spread, store
 
 cdef enum:
     # So many rows of two vectors, with their operands, fill the sixteen registers.

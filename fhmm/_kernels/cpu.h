@@ -1,6 +1,9 @@
 /* Whether the processor has AVX2 and FMA, and the operating system saves their registers. */
 #if defined(_M_X64)
 #include <intrin.h>
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((target("xsave"))) /* for _xgetbv */
+#endif
 static int fhmm_has_avx2(void) {
     const int fma_osxsave_avx = (1 << 12) | (1 << 27) | (1 << 28);
     int registers[4];

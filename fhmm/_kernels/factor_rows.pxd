@@ -6,8 +6,8 @@ constant argument takes its tests out of the loops.
 
 from libc.stdint cimport int32_t
 
-from fhmm._kernels.chain_lanes cimport LANES, lanes, load, multiply_add, prefetch_row, spread, store
-from fhmm._kernels.factor_lanes cimport sums_of
+from fhmm._kernels.simd cimport LANES, lanes, load, multiply_add, prefetch_row, spread, store
+from fhmm._kernels.simd_math cimport sums_of
 
 
 cdef enum:

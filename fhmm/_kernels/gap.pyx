@@ -4,11 +4,11 @@ from libc.math cimport fabsf, lgamma, log
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
-from fhmm._kernels.chain_lanes cimport (
+from fhmm._kernels.simd cimport (
     LANES, add, first, flush_denormals, lanes, larger, load, multiply, multiply_add, restore_denormals, spread, store,
     subtract, sum_across,
 )
-from fhmm._kernels.factor_lanes cimport divide, exponential, horner, leading_ones, logarithm
+from fhmm._kernels.simd_math cimport divide, exponential, horner, leading_ones, logarithm
 from fhmm._kernels.factor_rows cimport ADD, MOST_LANES, Entries, Line, dot_rows, entries_of, line_of, multiply_line
 
 

@@ -8,10 +8,10 @@ from libc.math cimport fabsf
 from libc.stdint cimport int32_t, int64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
-from fhmm._kernels.chain_lanes cimport (
+from fhmm._kernels.simd cimport (
     LANES, add, first, flush_denormals, lanes, larger, load, multiply_add, restore_denormals, spread, store, sum_across,
 )
-from fhmm._kernels.factor_lanes cimport transpose
+from fhmm._kernels.simd_math cimport transpose
 from fhmm._kernels.factor_rows cimport MOST_LANES, SET, Entries, Line, entries_of, line_of, multiply_line
 
 

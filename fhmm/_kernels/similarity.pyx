@@ -8,7 +8,7 @@ from libc.math cimport sqrt, sqrtf
 from libc.stdint cimport int8_t, int32_t, int64_t
 from libc.string cimport memset
 
-from fhmm._kernels.chain_lanes cimport prefetch
+from fhmm._kernels.simd cimport prefetch
 
 cdef enum:
     CACHE_LINE = 64

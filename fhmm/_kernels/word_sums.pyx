@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t
 
-from fhmm._kernels.chain_lanes cimport flush_denormals, prefetch, restore_denormals
+from fhmm._kernels.simd cimport flush_denormals, prefetch, restore_denormals
 from fhmm._kernels.factor_rows cimport SCATTER, SET, Entries, Line, entries_of, line_of, multiply_line
 
 

@@ -1,7 +1,6 @@
 import gc
 import os
 import signal
-import sys
 import threading
 import time
 import tracemalloc
@@ -16,10 +15,8 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm._engine.shards import cut
-from fhmm._engine.tables import statistics_table
 from fhmm._engine.threads import Threads, check_interrupt, sum_in_pairs, tapered
 from fhmm._factor import documents
-from fhmm._hmm.pages import empty_posteriors
 from tests.factor.samples import MODELS, corpus, fitted_topics
 
 
@@ -52,7 +49,6 @@ def test_one_thread_and_many_add_along_one_tree(n_items):
         level = [tuple(level[at : at + 2]) if at + 1 < len(level) else level[at] for at in range(0, len(level), 2)]
     with Threads(3) as threads:
         assert threads.sum(Tree, range(n_items)).shape == sum_in_pairs(map(Tree, range(n_items))).shape == level[0]
-        assert [half.shape for half in threads.halves(Tree, range(n_items))] == (list(level[0]) if n_items > 1 else [0])
 
 
 @given(st.integers(0, 500), st.integers(1, 30), st.integers(1, 9))
@@ -71,21 +67,6 @@ def test_an_idle_helper_keeps_nothing_alive():
         threads.map(lambda item: (both_started.wait(), item), [table, table])
         del table
         assert watched() is None
-
-
-def test_a_table_is_reused_only_once_no_view_of_it_lives():
-    def task(_):
-        view = statistics_table((4, 8))[:2].T
-        view += 1
-        address = view.ctypes.data
-        other = statistics_table((4, 8))
-        assert not np.shares_memory(other, view)
-        del view
-        again = statistics_table((4, 8))
-        return again.ctypes.data == address, again.any(), other.any()
-
-    with Threads(None) as threads:
-        assert threads.map(task, [0]) == [(True, False, False)]
 
 
 @pytest.mark.kernels
@@ -156,17 +137,26 @@ def test_a_forked_process_can_fit_again():
     assert os.waitpid(child, 0)[1] == 0
 
 
-def test_no_python_code_runs_when_lent_memory_goes_back():
-    """It would hear a Ctrl-C, which it could only drop."""
-    calls = []
-    with Threads(None):
-        lent = [statistics_table((4, 8)), empty_posteriors(100_000, 50)]
-        address = lent[0].ctypes.data
-        sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_qualname))
-        del lent
-        sys.setprofile(None)
-        assert statistics_table((4, 8)).ctypes.data == address
-    assert calls == []
+def test_giving_up_a_job_stops_the_jobs_inside_it():
+    all_started, finished = threading.Barrier(3), []
+
+    def inner(item):
+        all_started.wait()
+        for _ in range(5000):
+            check_interrupt()
+            time.sleep(0.001)
+        finished.append(item)
+
+    def outer(item):
+        if item:
+            with Threads(2) as threads:
+                return threads.map(inner, range(2))
+        all_started.wait()
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError), Threads(2) as threads:
+        threads.map(outer, range(2))
+    assert finished == []
 
 
 def test_a_helper_whose_start_is_interrupted_is_still_joined(monkeypatch):

@@ -44,8 +44,7 @@ def test_the_table_equals_its_numpy_twin(monkeypatch, n_topics, word_by_word):
         else:
             shards = LocalShards(data.shards, [loads[run] for run in data.runs], threads)
         for _ in range(2):
-            found = shards.update(nmf_steps.Sweep(start.topics, nmf_steps.couplings_of(start.gram)))
-            found.finish(threads, len)
+            found = shards.update(nmf_steps.LoadUpdate(start.topics, nmf_steps.couplings_of(start.gram)))
             assert loads.any()
             assert_allclose(found.table, matrix.T @ loads.astype(float), rtol=1e-5)
             assert_allclose(found.sums[-1], loads.sum(axis=0, dtype=float), rtol=1e-5)

@@ -146,3 +146,31 @@ def test_a_damaged_state_is_refused(model, name, damage):
     state["parameters"][name] = damage(state["parameters"][name])
     with pytest.raises(ValueError, match=r"topics|background|prob"):
         ForgetfulHMM._from_state(state)
+
+
+@pytest.mark.parametrize("n_topics", [1, 3, 8, 50])
+def test_out_is_filled_and_nothing_beside_it(n_topics):
+    model = random_model(n_topics, 20)
+    corpus, _ = model.sample([40, 0, 3, 700])
+    batch = np.full((corpus.n_tokens + 20, n_topics), np.nan, np.float32)
+    out = batch[10:-10]
+    assert model.predict_proba(corpus, out=out) is out
+    assert np.array_equal(out, model.predict_proba(corpus))
+    assert np.isnan(batch[:10]).all()
+    assert np.isnan(batch[-10:]).all()
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        ([[0.0] * 3] * 5, "NumPy array"),
+        (np.zeros((5, 3)), "float32"),
+        (np.zeros((4, 3), np.float32), r"shape \(5, 3\)"),
+        (np.zeros((3, 5), np.float32).T, "C-contiguous"),
+        (np.frombuffer(bytes(60), np.float32).reshape(5, 3), "writeable"),
+    ],
+)
+def test_an_unfit_out_is_refused(out, message):
+    model = random_model(3, 20)
+    with pytest.raises((TypeError, ValueError), match=message):
+        model.predict_proba(model.sample(5)[0], out=out)

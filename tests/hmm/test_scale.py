@@ -10,9 +10,6 @@ from numpy.testing import assert_array_equal
 
 import fhmm
 from fhmm import Corpus, ForgetfulHMM
-from fhmm._engine import threads
-from fhmm._engine.limits import MAX_TABLE_ENTRIES, MAX_TOPICS
-from fhmm._engine.tables import padded_width
 from fhmm._engine.threads import check_interrupt
 from fhmm._hmm import baum_welch, inference, log_space, smoothing
 from fhmm._progress import listening
@@ -82,7 +79,7 @@ def test_an_interrupt_stops_another_thread_inside_its_document(method, monkeypat
     monkeypatch.setattr(inference, "_ENTRIES_PER_SHARD", 800_000)
     monkeypatch.setattr(smoothing, "ENTRIES_PER_CALL", 1)
     monkeypatch.setattr(log_space, "BLOCK_ENTRIES", 1)
-    for module in (threads, log_space):
+    for module in (smoothing, log_space):
         monkeypatch.setattr(module, "check_interrupt", look)
     with pytest.raises(KeyboardInterrupt):
         getattr(model, method)(corpus)
@@ -116,8 +113,3 @@ def test_a_forked_process_can_fit_again(corpus):
     model = ForgetfulHMM(4, init="random", max_iter=2, n_jobs=2).fit(corpus)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_same_model(pool.apply_async(model.fit, (corpus,)).get(60), model)
-
-
-def test_the_largest_table_fits_the_kernels_32_bit_offsets():
-    sizes = [(1 + MAX_TABLE_ENTRIES // n_topics) * padded_width(n_topics) for n_topics in range(1, MAX_TOPICS + 1)]
-    assert max(sizes) < 2**32

@@ -1,21 +1,21 @@
 """Logarithms and exponentials of vectors, to about a unit in the last place."""
 
-from fhmm._kernels.chain_lanes cimport add, lanes, multiply, multiply_add, spread, subtract
+from fhmm._kernels.simd cimport add, lanes, multiply, multiply_add, spread, subtract
 
 
-cdef extern from "factor_lanes.h" nogil:
-    lanes divide "factor_divide"(lanes x, lanes y)
+cdef extern from "simd_math.h" nogil:
+    lanes divide "simd_divide"(lanes x, lanes y)
     # The largest power of two that is not above a positive number.
-    lanes power_below "factor_power_below"(lanes x)
+    lanes power_below "simd_power_below"(lanes x)
     # The integer that a float's bits spell, as a number; and the reverse, which drops any fraction.
-    lanes from_bits "factor_from_bits"(lanes x)
-    lanes to_bits "factor_to_bits"(lanes x)
+    lanes from_bits "simd_from_bits"(lanes x)
+    lanes to_bits "simd_to_bits"(lanes x)
     # 1 in the first lanes and 0 in the others.
-    lanes leading_ones "factor_leading_ones"(Py_ssize_t count)
+    lanes leading_ones "simd_leading_ones"(Py_ssize_t count)
     # Of a square: as many vectors as there are lanes.
-    void transpose "factor_transpose"(lanes* square)
+    void transpose "simd_transpose"(lanes* square)
     # The sum of each vector of a square, which it may overwrite.
-    lanes sums_of "factor_sums_of"(lanes* square)
+    lanes sums_of "simd_sums_of"(lanes* square)
 
 
 cdef inline lanes horner(lanes inner, lanes x, float coefficient) noexcept nogil:

@@ -1,0 +1,43 @@
+"""How the HMM's kernels read a run of tokens, and fetch what later tokens will need."""
+
+from libc.stdint cimport int32_t, uint8_t, uintptr_t
+
+from fhmm._kernels.simd cimport prefetch, prefetch_row
+
+
+cdef enum:
+    # The kind of the gap between two documents, at which the chain always forgets.
+    DOCUMENT_GAP = 3
+    # How many tokens ahead a row is fetched.
+    LOOKAHEAD = 8
+
+
+cdef inline Py_ssize_t row_of(int32_t word) noexcept nogil:
+    """Row 0 of a table stands for every word that is no evidence."""
+    return <Py_ssize_t>(word | (word >> 31)) + 1
+
+
+cdef inline void prefetch_word(
+    const float[:, ::1] table, const int32_t[::1] ids, Py_ssize_t token, int direction, Py_ssize_t width
+) noexcept nogil:
+    """Fetch the table's row for a token further on, in direction 1 or -1. The rest of a long row follows by itself."""
+    cdef size_t ahead = token + direction * LOOKAHEAD
+    if ahead < <size_t>ids.shape[0]:
+        prefetch_row(&table[row_of(ids[ahead]), 0], min(width, <Py_ssize_t>256))
+
+
+cdef inline void prefetch_earlier(const float* row, Py_ssize_t width) noexcept nogil:
+    """Fetch a row further back. The address is worked out as an integer, since it may lie before the array."""
+    cdef Py_ssize_t topic
+    for topic from width > topic >= 0 by 16:
+        prefetch(<void*>(<uintptr_t>(row + topic) - LOOKAHEAD * width * sizeof(float)))
+
+
+cdef inline void prefetch_tokens(
+    const int32_t[::1] ids, const uint8_t[::1] kinds, Py_ssize_t start, Py_ssize_t stop
+) noexcept nogil:
+    """Blocks are taken last first and read first token first, which the processor does not foresee."""
+    cdef Py_ssize_t token
+    for token from start <= token < min(stop, start + 512) by 16:
+        prefetch(&ids[token])
+        prefetch(&kinds[token])
