@@ -1,6 +1,6 @@
 """The errors that callers may want to tell apart. All are also ``ValueError``."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Option(NamedTuple):
@@ -23,10 +23,8 @@ class InPython(str):
 class Pieces:
     """For an exception whose ``args`` make one message: text, and options, which the command line writes as flags."""
 
-    args: tuple[Any, ...]
-
     def __str__(self) -> str:
-        return "".join(map(str, self.args))
+        return "".join(map(str, self.args))  # type: ignore[attr-defined]
 
 
 class OptionError(Pieces, ValueError):
