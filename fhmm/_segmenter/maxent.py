@@ -72,7 +72,8 @@ class MaxEnt:
     def probabilities(self, reading: Reading) -> NDArray[np.float64]:
         """Return (n_gaps,), for a reading with at least one gap."""
         features = gather(self.clues, reading)
-        log_odds = features @ self.weights + self.intercept
+        (weighed,) = self.weights.nonzero()  # beside a network, few are
+        log_odds = features[:, weighed] @ self.weights[weighed] + self.intercept
         if self.network is not None:
             log_odds += self.network_weight * self.network.layers.log_odds(features.take(self._columns, axis=1))
         return sigmoid(log_odds)

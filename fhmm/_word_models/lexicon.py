@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_table import WordTable
+from fhmm._reading.word_table import WordTable, stem_keys
 
 # The probability of a word that the lexicon lacks.
 UNSEEN = 1e-6
@@ -46,8 +46,9 @@ class Lexicon:
         return reading.cached(self._look_up)
 
     def _look_up(self, reading: Reading) -> Entries:
-        same_language = reading.language == self.language
-        rows = self._rows.find(reading.stems) if same_language else np.full(len(reading.stems), -1, np.int32)
+        rows = self._rows.look_up(reading.cached(stem_keys))
+        if reading.language != self.language:
+            rows[:] = -1
         probabilities = self._with_unseen.take(rows)
         terms, _, counts = reading.content
         common = probabilities + (counts - 1).astype(np.float32) * np.float32(_OWN_WEIGHT / (len(terms) + 500))

@@ -11,7 +11,7 @@ from fhmm._archive import PathLike, stored_array, stored_strings
 from fhmm._kernels import windows
 from fhmm._reading.links import crossings, window_names
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_table import WordTable
+from fhmm._reading.word_table import WordTable, stem_keys
 from fhmm._word_models.wordnet import read_index
 from fhmm.evidence._base import Evidence
 
@@ -63,7 +63,7 @@ class Synonyms(Evidence):
         if reading.language != "en":
             return np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
         links = np.full(len(reading.terms), -1, np.int32)
-        rows = self._rows.find(reading.stems)
+        rows = self._rows.look_up(reading.cached(stem_keys))
         windows.link_synonyms(
             reading.terms, rows, self._starts, self._senses, np.full((self._n_senses, 2), -1, np.int32), links
         )
