@@ -13,7 +13,7 @@ import numpy as np
 import fhmm
 from benchmarks import data
 from benchmarks.hmm import leading
-from benchmarks.ratios.row import Row, best_in_turns, on_two_threads
+from benchmarks.ratios.row import Row, best_in_turns, in_turns, on_two_threads
 
 PEER = "hmmlearn (`scaling`)"
 # Tokens x topics x topics that hmmlearn is timed on: a second or two.
@@ -48,21 +48,28 @@ def dense_twin(model: fhmm.ForgetfulHMM) -> tuple[Any, fhmm.Corpus]:
 
 
 def posteriors(n_topics: int, must: float, *, fresh: bool = True) -> Row:
-    """Unless ``fresh``, every call fills one array, through ``out=``."""
+    """Unless ``fresh``, every call fills one array, through ``out=``.
+
+    Some virtual machines give free memory back to their host while the peer runs, and are slow to get it again.
+    The note has the ratio of a second call, whose fresh memory the machine still holds.
+    """
     corpus, model = content_words(), fitted(n_topics)
     dense, part = dense_twin(model)
     peer = partial(dense.predict_proba, part.ids[:, None], np.diff(part.offsets))
     difference = abs(peer() - model.predict_proba(part)).max()
     out = None if fresh else model.predict_proba(corpus)
-    peer_seconds, our_seconds = best_in_turns(peer, partial(model.predict_proba, corpus, out=out), 7)
+    ours = partial(model.predict_proba, corpus, out=out)
+    peer_seconds, our_seconds, second_call = map(min, in_turns(peer, ours, ours, rounds=7))
+    peer_seconds *= corpus.n_tokens / part.n_tokens
+    again = f"{peer_seconds / second_call:,.0f}× straight after another call; " if fresh else ""
     return Row(
         work=f"`predict_proba`, {n_topics} topics, {'into fresh memory' if fresh else 'into one array with `out=`'}",
         peer=PEER,
-        peer_seconds=peer_seconds * corpus.n_tokens / part.n_tokens,
+        peer_seconds=peer_seconds,
         our_seconds=our_seconds,
         must=must,
         amount=(corpus.n_tokens, "tokens"),
-        note=f"posteriors differ by at most {difference:.0e}; peer timed on {part.n_tokens:,} tokens",
+        note=f"{again}posteriors differ by at most {difference:.0e}; peer timed on {part.n_tokens:,} tokens",
     )
 
 

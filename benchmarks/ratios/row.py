@@ -68,7 +68,7 @@ def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:
     """
     with ThreadPoolExecutor(2) as pool:
         runs = (lambda: fit(1), lambda: fit(2), lambda: list(pool.map(fit, (1, 1))))
-        one, two, both = map(median, in_turns(*runs, rounds=9, wall=True))
+        one, two, both = map(median, in_turns(*runs, rounds=5, wall=True))
     return Row(
         work=f"{work}, on two threads",
         peer="two separate fits at once, time per fit",
