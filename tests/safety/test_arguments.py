@@ -22,7 +22,7 @@ ODD = (
 # Records that fhmm makes, the interface that fhmm calls, and what has no argument of our own to spoil.
 NOT_CALLED = (
     *("Segment", "Segmentation", "Hit", "datasets.Gold", "datasets.Story", "metrics.BoundaryScores", "Corpus"),
-    *("evidence.Reading", "evidence.Evidence.*", "evidence.Cues.*", "*.set_params", "*Error"),
+    *("evidence.Reading*", "evidence.Evidence.*", "evidence.Cues.*", "*.set_params", "*Error"),
     *("Segmentation.plot", "PassageIndex.remove", "integrations.*"),
 )
 
