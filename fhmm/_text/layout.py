@@ -39,6 +39,16 @@ class Layout:
     cues: tuple[Cue, ...] = ()
     # (start, end) of speakers' names that stay in the text: no evidence of a topic, and no cut inside or just after.
     labels: tuple[tuple[int, int], ...] = ()
+    # The level of each heading, 1 for the outermost. Empty where the headings have no levels.
+    heading_levels: tuple[int, ...] = ()
+    # (start, end) of markup that a viewer would not show: front matter, comments, anchors.
+    hidden: tuple[tuple[int, int], ...] = ()
+    # (start, end of the header row, end) of each block that is a table.
+    tables: tuple[tuple[int, int, int], ...] = ()
+    # Where each page of a PDF starts. A page without text starts where the next one does.
+    page_starts: tuple[int, ...] = ()
+    # The text was taken out of markup, captions or records, so its lines are not the file's.
+    extracted: bool = False
 
 
 NO_LAYOUT = Layout()
