@@ -52,8 +52,8 @@ class Batch:
 
     def documents(self) -> Iterator["Document"]:
         """Yield the documents that can be read."""
+        from fhmm._formats.columns import Columns
         from fhmm._formats.read import read_files
-        from fhmm._formats.records import Columns
 
         for document in read_files(self.files(), self._format, self.encoding, Columns(*self._columns), self.fail):
             self.n_documents += 1

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from fhmm._errors import missing_extra
-from fhmm._formats.kinds import FORMATS
+from fhmm._formats.readers import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

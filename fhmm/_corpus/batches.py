@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fhmm._document import Document, check_many
 from fhmm._text.analyzer import Analyzer
-from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP
+from fhmm._text.layout import EXTRACTED, NO_LAYOUT, PARAGRAPH_GAP
 from fhmm._text.limits import check_document_size, check_word_size
 from fhmm._text.scan import scan, scan_together
 
@@ -54,7 +54,7 @@ def text_groups(texts: Iterable[str | Document]) -> Iterator[list[str | Document
         if isinstance(text, str):
             return text, len(text)
         if isinstance(text, Document):
-            return text.text if text._layout == NO_LAYOUT else text, len(text.text)
+            return text.text if text._layout in (NO_LAYOUT, EXTRACTED) else text, len(text.text)
         advice = " For lists of tokens use Corpus.from_tokens." if isinstance(text, list | tuple) else ""
         raise TypeError(f"Text {index} is a {type(text).__name__}, not a str or a Document.{advice}")
 

@@ -1,15 +1,23 @@
 """Markdown. The text stays as it was written; the parser only says where its parts are."""
 
 import re
+from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
+from fhmm._formats.input_file import Entry, InputFile
 from fhmm._text.layout import Layout
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*[\r\n]+[\w-]+ ?[:=].*?[\r\n](\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL)
 _QUOTE_MARKS = re.compile(r"(?<![^\r\n])(?: {0,3}> ?)+")
 _UNBREAKABLE_HTML = re.compile(r"\s*<(table|pre|script|style|!--)", re.IGNORECASE)
+
+
+def read(file: InputFile) -> Iterator[Entry]:
+    """Yield the file as one document."""
+    text = file.text()
+    yield file.document(text, markdown_layout(text))
 
 
 def markdown_layout(text: str) -> Layout:

@@ -1,23 +1,19 @@
 """The two ways in: one file to one document, and any number of files and folders to many."""
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from fhmm._checks import one_of
 from fhmm._document import Document
 from fhmm._errors import FormatError
-from fhmm._formats import records, tables, whisper
+from fhmm._formats.columns import Columns
 from fhmm._formats.folders import find_files
-from fhmm._formats.kinds import FORMATS, guess_format
-from fhmm._formats.plain import plain_layout
-from fhmm._formats.records import Columns, Entry
-from fhmm._text.decoding import Source, check_encoding, join_blocks, read_blocks, source_name, split_lines
-from fhmm._text.layout import Layout
-
-_WHISPER_TABLE = re.compile(r"start\tend\ttext\r?\n\d+\t\d+\t")
+from fhmm._formats.input_file import Entry, InputFile, JoinRows
+from fhmm._formats.readers import FORMATS, READERS, choose_format
+from fhmm._text.decoding import check_encoding
+from fhmm._text.sources import Source, source_name
 
 
 def read(path: Source, *, encoding: str | None = None, format: str | None = None) -> Document:
@@ -43,12 +39,14 @@ def read(path: Source, *, encoding: str | None = None, format: str | None = None
     FormatError
         If the file is binary, malformed or in another encoding, or holds many documents (see `read_corpus`).
     """
-    entries = list(islice(_entries(path, _checked(format), encoding, Columns()), 2))
+    entries = list(islice(_entries(path, _checked(format), encoding, Columns(), "if timed"), 2))
     for entry in entries:
         if isinstance(entry, FormatError):
             raise entry
     if len(entries) > 1:
         raise FormatError(f"{source_name(path)} holds more than one document. Read it with fhmm.read_corpus.")
+    if not entries:
+        warnings.warn(f"{source_name(path)} holds no documents.", stacklevel=2)
     return next((entry for entry in entries if isinstance(entry, Document)), Document("", source=source_name(path)))
 
 
@@ -102,7 +100,7 @@ def read_files(
         try:
             for entry in _entries(file, format, encoding, columns):
                 yield entry
-        except (ValueError, OSError) as error:
+        except (ValueError, OSError, ImportError) as error:
             yield (entry := error)
         if entry is None:
             warnings.warn(f"{source_name(file)} holds no documents.", stacklevel=2)
@@ -115,51 +113,11 @@ def read_files(
                 on_error(entry)
 
 
-def _entries(file: Source, format: str | None, encoding: str | None, columns: Columns) -> Iterator[Entry]:
-    name = source_name(file)
-    blocks = read_blocks(file, encoding=encoding)
-    head = next(blocks, "")
-    format = format or guess_format(name, head, columns.text)
-    whole = chain([head], blocks)
-    if format == "tsv" and columns == Columns() and _WHISPER_TABLE.match(head):
-        yield Document._with_layout(*whisper.parse_table(islice(split_lines(whole, name), 1, None), name), source=name)
-    elif format in ("csv", "tsv"):
-        yield from tables.table(split_lines(whole, name), name, columns, "," if format == "csv" else "\t")
-    elif format == "jsonl":
-        yield from records.json_lines(split_lines(whole, name), name, columns)
-    elif format == "json":
-        yield from _json_entries(join_blocks(whole, name), name, columns)
-    else:
-        yield Document._with_layout(*_parse(join_blocks(whole, name), format, name), source=name)
-
-
-def _json_entries(text: str, name: str, columns: Columns) -> Iterator[Entry]:
-    value = records.parse_json(text, name) if text.strip() else ""
-    segments = whisper.timed_segments(value)
-    # Naming a column of a bare list says that its items are documents, even if they have times.
-    if segments is not None and (segments is not value or columns == Columns()):
-        yield Document._with_layout(*whisper.parse_segments(segments, name), source=name)
-    elif isinstance(value, list):
-        yield from records.json_records(((f"item {n}", item) for n, item in enumerate(value, 1)), name, columns)
-    else:
-        yield from records.json_records([("line 1", value)], name, columns)
-
-
-def _parse(text: str, format: str, name: str) -> tuple[str, Layout]:
-    # Each parser is imported only when a file needs it, which keeps start-up short.
-    if format == "markdown":
-        from fhmm._formats.markdown import markdown_layout
-
-        return text, markdown_layout(text)
-    if format == "html":
-        from fhmm._formats.webpage import parse_html
-
-        return parse_html(text)
-    if format in ("srt", "vtt"):
-        from fhmm._formats.captions import parse_captions
-
-        return parse_captions(text, name)
-    return text, plain_layout(text)
+def _entries(
+    source: Source, format: str | None, encoding: str | None, columns: Columns, join_rows: JoinRows = "never"
+) -> Iterator[Entry]:
+    file = InputFile(source, encoding, columns, join_rows)
+    yield from READERS[format or choose_format(file.name, file.head)].read(file)
 
 
 def _checked(format: str | None) -> str | None:

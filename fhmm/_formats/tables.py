@@ -2,74 +2,103 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from fhmm._errors import FormatError
-from fhmm._formats.records import Columns, Documents, Entry
+from fhmm._formats import records
+from fhmm._formats.columns import fold_name
+from fhmm._formats.input_file import Entry, InputFile
+from fhmm._formats.readers import READERS, choose_format
+from fhmm._formats.speech.timed_records import fields_of
+from fhmm._formats.table_header import NO_SEPARATOR, Row, find_header
 from fhmm._text.decoding import MAX_CHARACTERS
 
-_SEPARATORS = ",;\t|"
-# A table of one column needs no separator, so its commas and semicolons are text.
-_NO_SEPARATOR = "\x1f"
 _LINES_SEARCHED = 30
-# A first line that tells Excel the separator.
-_SEPARATOR_HINT = re.compile(r'"?sep=."?\s*')
+_WHISPER_TABLE = re.compile(r"start\tend\ttext\r?\n\d+\t\d+\t")
 
 
-class _Header(NamedTuple):
-    n_lines: int  # up to its end
-    separator: str
-    names: list[str]
-
-
-def table(lines: Iterator[str], name: str, columns: Columns, usual_separator: str) -> Iterator[Entry]:
+def read_csv(file: InputFile) -> Iterator[Entry]:
     """Yield a document for each row below the header that is not blank."""
+    return records.entries(_records(file, ","), file)
+
+
+def read_tsv(file: InputFile) -> Iterator[Entry]:
+    """Yield a document for each row, or one for Whisper's table, which quotes nothing."""
+    if file.columns.are_named or not _WHISPER_TABLE.match(file.opening()):
+        return records.entries(_records(file, "\t"), file)
+    file.join_rows = "always"
+    rows = ((number, line.rstrip("\r\n").split("\t", 2)) for number, line in enumerate(file.lines(), 1) if line.strip())
+    names = next(rows)[1]
+    timed = ((f"line {number}", dict(zip(names, cells, strict=False))) for number, cells in rows if cells != names)
+    return records.entries(timed, file)
+
+
+def read_transcript(file: InputFile) -> Iterator[Entry]:
+    """Yield the one transcript in a file of any format, even if it is a table, whose rows are otherwise documents."""
+    file.join_rows = "always"
+    format = choose_format(file.name, file.head)
+    is_table = format == "text" and _text_column(file, _first_cells(file))
+    return read_csv(file) if is_table else READERS[format].read(file)
+
+
+def has_named_column(file: InputFile) -> bool:
+    """Whether the user named a text column, and the file's first line has it."""
+    if file.columns.text is None:
+        return False
+    return file.name == "<stdin>" or fold_name(file.columns.text) in map(fold_name, _first_cells(file))
+
+
+def _first_cells(file: InputFile) -> list[str]:
+    return re.split(r"[,;\t|]", re.split(r"[\r\n]", file.opening().lstrip(), maxsplit=1)[0])
+
+
+def _text_column(file: InputFile, names: Sequence[str]) -> str | None:
+    if file.join_rows != "never" and (fields := fields_of(tuple(names), file.columns.text)).start:
+        return fields.text
+    return file.columns.find_text(names)
+
+
+def _records(file: InputFile, usual_separator: str) -> Iterator[records.Record]:
     # The limit is one for the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    lines = file.lines()
     head = list(islice(lines, _LINES_SEARCHED))
-    header = _find_header(head, columns, usual_separator)
+    header = _header(file, head, usual_separator)
     if header is None:
         return
-    text_column, id_column = columns.choose(header.names, name)
-    if header.names.count(text_column) > 1:
-        raise FormatError(f"{name} has more than one column {text_column!r}. Rename the others.")
-    documents = Documents(name, text_column)
+    names = header.cells
     padded = header.separator + " " in head[header.n_lines - 1]
-    for number, cells in _rows(chain(head[header.n_lines :], lines), header, padded, name):
-        if not any(map(str.strip, cells)) or [cell.strip("\ufeff").strip() for cell in cells] == header.names:
-            continue  # joined files repeat their header
-        if any(map(str.strip, cells[len(header.names) :])):
-            cause = f"{name}, line {number}, has {len(cells)} cells under a header of {len(header.names)}."
-            yield documents.refuse(FormatError(f"{cause} Put text that holds {header.separator!r} in double quotes."))
-            continue
-        row = dict(zip(header.names, cells, strict=False))
-        yield documents.make(f"line {number}", row.get(text_column), row.get(id_column) if id_column else None)
+    for number, cells in _rows(chain(head[header.n_lines :], lines), header, padded, file):
+        place = f"line {number}"
+        if [cell.strip("\ufeff").strip() for cell in cells] == names:  # joined files repeat their header
+            if len(names) == 1:
+                file.warn("was left out as a repeat of the header.", place)
+        elif any(map(str.strip, cells[len(names) :])):
+            cause = f"{file.name}, {place}, has {len(cells)} cells under a header of {len(names)}."
+            yield place, FormatError(f"{cause} Put text that holds {header.separator!r} in double quotes.")
+        elif any(map(str.strip, cells)):
+            if not names[-1] and len(cells) >= len(names) and cells[len(names) - 1][:1] == " " and cells[-1].strip():
+                file.warn("has words under no name, which were left out. Put text with commas in quotes.", place)
+            yield place, dict.fromkeys(names) | dict(zip(names, cells, strict=False))
 
 
-def _find_header(head: list[str], columns: Columns, usual_separator: str) -> _Header | None:
-    """Return the first row that names the text column; failing that the widest first row, for the error to list."""
-    named, first_rows = [], []
-    for separator in dict.fromkeys(usual_separator + _SEPARATORS):
-        reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
-        rows = []
-        with suppress(csv.Error):
-            for cells in reader:
-                if any(map(str.strip, cells)) and not _SEPARATOR_HINT.fullmatch(head[reader.line_num - 1]):
-                    rows.append(_Header(reader.line_num, separator, [cell.strip() for cell in cells]))
-        first_rows += rows[:1]
-        found = [row for row in rows if columns.find_text(row.names)]
-        # A title such as "Transcript" stands alone above a wider header.
-        named += [next((row for row in found if sum(map(bool, row.names)) > 1), found[0])] if found else []
-    if not named:
-        return max(first_rows, key=lambda row: len(row.names), default=None)
-    header = min(named, key=lambda row: (len(row.names) == 1, row.n_lines))
-    return header._replace(separator=_NO_SEPARATOR) if len(header.names) == 1 else header
+def _header(file: InputFile, head: list[str], usual_separator: str) -> Row | None:
+    found = find_header(head, usual_separator, lambda names: _text_column(file, names), file.columns.text is not None)
+    if found is None:
+        return None
+    header = found.row
+    if found.is_data:
+        raise FormatError(f"{file.name}, line {header.n_lines}, looks like data. Add a header that names the columns.")
+    text_column = _text_column(file, header.cells) or file.columns.choose(header.cells, file.name)[0]
+    if header.cells.count(text_column) > 1:
+        raise FormatError(f"{file.name} has more than one column {text_column!r}. Rename the others.")
+    if found.is_doubtful:
+        file.warn("was taken for the header, and the lines above it were left out.", f"line {header.n_lines}")
+    return header
 
 
-def _rows(lines: Iterator[str], header: _Header, padded: bool, name: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: Iterator[str], header: Row, padded: bool, file: InputFile) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with the number of its first line."""
     taken: list[str] = []
 
@@ -77,16 +106,30 @@ def _rows(lines: Iterator[str], header: _Header, padded: bool, name: str) -> Ite
         taken.append(line)
         return line
 
-    number = header.n_lines + 1
+    number, separator = header.n_lines + 1, header.separator
     try:
-        for cells in csv.reader(map(noted, lines), delimiter=header.separator, skipinitialspace=padded, strict=True):
+        for cells in csv.reader(map(noted, lines), delimiter=separator, skipinitialspace=padded, strict=True):
+            if len(taken) > 1 and _are_whole_rows(taken, header):
+                if separator == "\t" and all(line.split("\t")[0].isdigit() for line in taken if line.strip()):
+                    break
+                file.warn(
+                    f"opens a quotation mark that makes one row of {len(taken)} lines, though each looks like a row. "
+                    "If they are rows, put the cell in quotes and double the mark.",
+                    f"line {number}",
+                )
             yield number, cells
             number += len(taken)
             taken.clear()
     except csv.Error:
-        if header.separator != "\t":
+        if separator not in ("\t", NO_SEPARATOR):
             raise FormatError(
-                f"{name}, line {number}: a quoted cell is not closed, or a quotation mark inside it is not doubled."
+                f"{file.name}, line {number}: a quoted cell is not closed, or a quotation mark in it is not doubled."
             ) from None
-        # Much TSV is written with no quoting at all, and then a quotation mark is just text.
-        yield from enumerate((line.rstrip("\r\n").split("\t") for line in chain(taken, lines)), number)
+    # Much TSV is written with no quoting at all, as are plain lists, and then a quotation mark is just text.
+    yield from enumerate((line.rstrip("\r\n").split(separator) for line in chain(taken, lines)), number)
+
+
+def _are_whole_rows(lines: list[str], header: Row) -> bool:
+    """Whether the lines of one quoted row would each fill the table's width. A comma before a space is prose."""
+    widths = [len(re.findall(f"{re.escape(header.separator)}(?! )", line)) + 1 for line in lines if line.strip()]
+    return len(header.cells) > 1 and all(width == len(header.cells) for width in widths)

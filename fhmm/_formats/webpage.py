@@ -1,8 +1,10 @@
 """HTML, reduced to the text that a reader of the page would see."""
 
 import re
+from collections.abc import Iterator
 from html.parser import HTMLParser
 
+from fhmm._formats.input_file import Entry, InputFile
 from fhmm._text.layout import Layout
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -25,6 +27,11 @@ _MAY_STAY_OPEN = frozenset(
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 # A table of data is smaller than this; a larger one lays out the page, and must not forbid every cut.
 _LARGEST_DATA_TABLE = 5000
+
+
+def read(file: InputFile) -> Iterator[Entry]:
+    """Yield the page as one document."""
+    yield file.document(*parse_html(file.text(is_html=True)))
 
 
 def parse_html(source: str) -> tuple[str, Layout]:

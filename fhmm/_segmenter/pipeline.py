@@ -22,7 +22,6 @@ from fhmm._segmentation import Segmentation
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
 from fhmm._text.dialogue import find_dialogue
-from fhmm._text.layout import NO_LAYOUT
 from fhmm.evidence._topics import Exits
 
 Offsets = NDArray[np.int64]
@@ -139,7 +138,7 @@ def label(
 
 
 def _read(model: Model, document: Document, options: Options) -> tuple[Document, Reading]:
-    if document._layout == NO_LAYOUT and (dialogue := find_dialogue(document.text)):
+    if dialogue := find_dialogue(document.text, document._layout, document.source):
         document = Document._with_layout(document.text, dialogue, document.source)
     return document, model.read(document, options.language)
 

@@ -1,89 +1,60 @@
-"""Files to text: gzip unpacked, the encoding settled, the byte-order mark removed, line ends untouched."""
+"""Bytes to text: the encoding settled, the byte-order mark removed, line ends untouched."""
 
 import codecs
-import gzip
 import io
-import os
-import re
+import math
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from pathlib import Path
-from typing import IO, Any
+from contextlib import suppress
 
 from fhmm._errors import FormatError, InputWarning, InPython, LimitError
 from fhmm._text.limits import MAX_DOCUMENT_CHARACTERS
-
-#: A path, or a file that is open for reading bytes.
-Source = str | os.PathLike[str] | IO[bytes]
+from fhmm._text.signatures import refuse_known_binary
+from fhmm._text.sources import Source as Source
+from fhmm._text.sources import byte_blocks
+from fhmm._text.sources import source_name as source_name
 
 #: The most that is held at once, after unpacking: a file that is read whole, or one line of a file that is not.
 MAX_CHARACTERS = MAX_DOCUMENT_CHARACTERS
-_BLOCK_BYTES = 1 << 20
 
-_SAVE = "Save it as plain text, Markdown or HTML first"
-_EXPORT = "Export it as CSV or JSON Lines first"
-_UNPACK = "Unpack it first; only gzip is read directly"
-# A pattern for the first bytes, what they mark, and what to do. The first match counts.
-_NOT_TEXT = (
-    (rb"%PDF-\d", "a PDF file", "Extract its text first, with pdftotext for example"),
-    (rb"\{\\rtf1", "a Rich Text (RTF) document", _SAVE),
-    (rb"PK\x03\x04.{26}header\.json", "an fhmm model or index", "Give a model with --model or fhmm.load"),
-    (rb"PK\x03\x04.{26}mimetypeapplication/epub", "an EPUB book", "Convert it to text first, with pandoc for example"),
-    (rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis\.opendocument\.spreadsheet", "a spreadsheet", _EXPORT),
-    (rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis", "an OpenDocument file", _SAVE),
-    (rb"PK\x03\x04.*word/document\d?\.xml", "a Word document", _SAVE),
-    (rb"PK\x03\x04.*xl/work(book|sheets)", "an Excel workbook", _EXPORT),
-    (rb"PK\x03\x04.*ppt/(presentation|slides)", "a PowerPoint presentation", _SAVE),
-    (rb"PK\x03\x04|PK\x05\x06", "a zip archive", _UNPACK),
-    (rb"\xd0\xcf\x11\xe0", "a Word, Excel or other Office file", "Save it as plain text or CSV first"),
-    (rb"BZh\d1AY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|\x1f\x8b", "a compressed file", _UNPACK),
-    (rb".{257}ustar(\0|  \0)", "a tar archive", "Unpack it first, and give the folder"),
-    (rb"PAR1\x15|ARROW1\0|SQLite format 3\0", "a Parquet, Arrow or SQLite file", _EXPORT),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", "an image", "Recognise its text first (OCR)"),
-    (
-        rb"ID3[\x02-\x04]|\xff[\xfb\xf3\xf2]|RIFF....(WAVE|AVI )|OggS\0|fLaC[\0\x80]|\0\0..ftyp|\x1a\x45\xdf\xa3",
-        "an audio or video file",
-        "Transcribe it first, with Whisper for example, and give the SRT, WebVTT or JSON file",
-    ),
-)
+# A stray NUL or broken character is common in text that programs cut up. More than this share is something else.
+_MOST_DAMAGE = 0.05
+# By charset-normalizer's measure, Western text stays below this, and other scripts misread as cp1252 do not.
+_MOST_CHAOS = 1.1
+_AS_BROWSERS_READ = {
+    **dict.fromkeys(("ascii", "latin_1", "utf_8", "utf_16"), "cp1252"),
+    **{"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"},
+}
 _NAME_IT = "name its encoding with --encoding", InPython("encoding"), "."
-
-
-def source_name(source: Source) -> str:
-    """Return what messages and results call a source."""
-    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-    return os.fsdecode(name) if isinstance(name, str | os.PathLike) else "<stream>"
 
 
 def read_lines(source: Source, *, encoding: str | None = None) -> Iterator[str]:
     """Yield the lines of a file of any size, with their ends."""
-    return split_lines(read_blocks(source, encoding=encoding), source_name(source))
-
-
-def read_blocks(source: Source, *, encoding: str | None = None) -> Iterator[str]:
-    """Yield the text of a file of any size, about a megabyte at a time."""
     name = source_name(source)
+    return split_lines(decode(byte_blocks(source), name, encoding), name)
+
+
+def decode(blocks: Iterable[bytes], name: str, encoding: str | None, *, is_html: bool = False) -> Iterator[str]:
+    """Yield the text of each of `byte_blocks`. A web page may declare its own encoding."""
     check_encoding(encoding)
     decoder = None if encoding is None else codecs.getincrementaldecoder(encoding)()
-    line, at_start = 1, True
-    for block in _byte_blocks(source, name):
-        if at_start:
-            _refuse_known_binary(block, name)
+    line = 1
+    for number, block in enumerate(blocks):
+        if not number:
+            refuse_known_binary(block, name)
         # ASCII says nothing about the encoding, so the first block with anything else settles it.
         if decoder is None and not block.isascii():
-            encoding = _detect(block, name)
+            encoding = _encoding_of(block, name, is_html)
             decoder = codecs.getincrementaldecoder(encoding)()
         try:
-            text = block.decode("ascii") if decoder is None else decoder.decode(block, final=not block)
+            text = decoder.decode(block, final=not block) if decoder else block.decode("ascii")
         except UnicodeError as error:
-            line += block.count(b"\n", 0, getattr(error, "start", 0))
-            raise FormatError(f"{name}, line {line}, is not valid {encoding}: ", *_NAME_IT) from None
-        if at_start:
-            text, at_start = text.removeprefix("\ufeff"), False
-            # Text extracted from PDFs has a stray NUL here and there; one character in twenty is something else.
-            if text.count("\0") * 20 > len(text):
+            at = line + block.count(b"\n", 0, getattr(error, "start", 0))
+            assert decoder is not None
+            text = _despite_damage(decoder, block, f"{name}, line {at}, is not valid {encoding}")
+        if not number:
+            text = text.removeprefix("\ufeff")
+            if text.count("\0") > _MOST_DAMAGE * len(text):
                 raise FormatError(f"{name} is a binary file, or UTF-16 with no byte-order mark. If text, ", *_NAME_IT)
         line += text.count("\n")
         if text:
@@ -129,60 +100,30 @@ def _check_size(size: int, what: str) -> None:
         raise LimitError(f"{what} holds more than {MAX_CHARACTERS:,} characters, the limit. Split it up.")
 
 
-def _detect(block: bytes, name: str) -> str:
+def _encoding_of(block: bytes, name: str, is_html: bool) -> str:
     from charset_normalizer import from_bytes
+    from charset_normalizer.utils import any_specified_encoding
 
-    # Valid UTF-8 that is rich in signs, such as JSON or mathematics, would look more like language as cp1252.
-    legacy = [] if block.decode(errors="ignore").encode() == block else ["cp1252"]
-    match = from_bytes(block, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy]).best()
-    if match is None:
-        raise FormatError(f"{name} is a binary file, or text that is not UTF-8, UTF-16 or cp1252. If text, ", *_NAME_IT)
-    if match.encoding == "cp1252":
+    declared = any_specified_encoding(block) if is_html else None
+    legacy = _AS_BROWSERS_READ.get(declared or "ascii", str(declared))
+    # The first that fits is taken. The library's own favourite may be cp1252 for UTF-8 that is rich in signs.
+    preferred = ["utf_8", "utf_32", "utf_16", legacy]
+    fitting = from_bytes(block, cp_isolation=preferred, threshold=math.inf, preemptive_behaviour=False)
+    match = min(fitting, key=lambda match: preferred.index(match.encoding), default=None)
+    if match is None or (match.encoding == "cp1252" and match.chaos > _MOST_CHAOS):
+        raise FormatError(f"{name} is not valid UTF-8, UTF-16 or cp1252. If it is text, ", *_NAME_IT)
+    if match.encoding == "cp1252" and declared not in ("cp1252", "latin_1"):
         doubt = f"{name} was read as cp1252 (Western European). If letters look wrong, "
         warnings.warn(InputWarning(doubt, *_NAME_IT), stacklevel=2)
     return match.encoding
 
 
-def _refuse_known_binary(head: bytes, name: str) -> None:
-    for pattern, kind, advice in _NOT_TEXT:
-        if re.match(pattern, head, re.DOTALL):
-            raise FormatError(f"{name} is {kind}, not text. {advice}.")
-
-
-def _byte_blocks(source: Source, name: str) -> Iterator[bytes]:
-    """Yield unpacked blocks that end between characters, and then an empty one."""
-    with ExitStack() as stack:
-        file: Any = stack.enter_context(Path(source).open("rb")) if isinstance(source, str | os.PathLike) else source
-        head = file.read(2) if hasattr(file, "read") else None
-        if not isinstance(head, bytes):
-            raise TypeError(f"Give a path, or a file opened in binary mode, not {type(source).__name__}.")
-        if head == b"\x1f\x8b":
-            file, head = stack.enter_context(gzip.open(_Rewound(head, file))), b""  # type: ignore[call-overload]
-        try:
-            block = head + file.read(_BLOCK_BYTES)
-            for following in iter(lambda: file.read(_BLOCK_BYTES), b""):
-                end = _between_characters(block)
-                yield block[:end]
-                block = block[end:] + following
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise FormatError(f"{name} is a damaged or truncated gzip file: {error}.") from None
-        yield block
-        yield b""
-
-
-def _between_characters(block: bytes) -> int:
-    """Return a late offset that splits no character of UTF-8, UTF-16 or UTF-32."""
-    for end in range((len(block) - 2) // 4 * 4, 0, -4):
-        if not (0x80 <= block[end] <= 0xBF or 0xDC <= block[end] <= 0xDF or 0xDC <= block[end + 1] <= 0xDF):
-            return end
-    return len(block)
-
-
-class _Rewound:
-    """A stream, perhaps a pipe, with the bytes that were read from it put back."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def read(self, size: int) -> bytes:
-        return self._head.read(size) or self._rest.read(size)
+def _despite_damage(decoder: codecs.IncrementalDecoder, block: bytes, problem: str) -> str:
+    decoder.errors, text = "replace", ""
+    with suppress(UnicodeError):  # "utf-16" also fails for want of a byte-order mark
+        text = decoder.decode(block, final=not block)
+    decoder.errors = "strict"
+    if not 0 < text.count("\ufffd") <= _MOST_DAMAGE * len(text):
+        raise FormatError(f"{problem}: ", *_NAME_IT)
+    warnings.warn(f"{problem}. Each broken character was read as U+FFFD.", stacklevel=2)
+    return text

@@ -52,6 +52,8 @@ class Layout:
 
 
 NO_LAYOUT = Layout()
+#: A cell or a field: plain text, but not the file.
+EXTRACTED = Layout(extracted=True)
 
 
 def with_line_feeds(text: str) -> str:

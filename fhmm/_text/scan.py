@@ -11,7 +11,7 @@ from fhmm._kernels import scanner, sentences
 from fhmm._text.abbreviations import sentence_rules
 from fhmm._text.characters import CLASSES, code_points
 from fhmm._text.languages import language_code
-from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP, SENTENCE_GAP, Layout
+from fhmm._text.layout import EXTRACTED, NO_LAYOUT, PARAGRAPH_GAP, SENTENCE_GAP, Layout
 from fhmm._text.limits import check_document_size, check_word_size
 from fhmm._text.tokens import Tokenizer, place_tokens, without_punctuation
 from fhmm._text.words import Words
@@ -46,7 +46,7 @@ def scan(text: str, layout: Layout = NO_LAYOUT, *, language: str = "en", tokeniz
     else:
         gap_kinds, first_words = np.zeros(len(spans), np.uint8), np.zeros(1, np.int64)
         starts = np.array([min(_skip_blanks(text, 0), spans[0, 0])], np.int64)
-    if layout is not NO_LAYOUT and len(spans):
+    if layout is not NO_LAYOUT and layout is not EXTRACTED and len(spans):
         first_words, starts = _apply(layout, text, spans, gap_kinds, first_words, starts)
     return Words(spans, forms, spellings.take_new(), gap_kinds, first_words, starts)
 

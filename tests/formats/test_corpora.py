@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fhmm
-from fhmm._text import decoding
+from fhmm._text import sources
 from tests.formats.helpers import named, rows
 
 
@@ -130,7 +130,7 @@ def test_a_bad_record_need_not_stop_the_rest(name, content):
 
 @pytest.mark.parametrize(("name", "first", "row"), [("a.csv", "text\n", "{}\n"), ("a.jsonl", "", '{{"text": "{}"}}\n')])
 def test_a_large_table_is_never_held_whole(monkeypatch, name, first, row):
-    monkeypatch.setattr(decoding, "_BLOCK_BYTES", 1 << 14)
+    monkeypatch.setattr(sources, "_BLOCK_BYTES", 1 << 14)
     rows(name, first + row.format("imports are not counted"))
     file = named(name, first + row.format("word " * 800) * 1000)
     tracemalloc.start()
@@ -177,3 +177,28 @@ def test_sources_that_give_nothing_are_errors(folder):
 def test_excels_separator_line_is_not_listed_as_the_header():
     with pytest.raises(fhmm.FormatError, match="only 'Key', 'Review'"):
         rows("a.csv", "sep=;\r\nKey;Review\r\nr1;Good.\r\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("type,message\ntext,Hello\nimage,Cat\n", "only 'type', 'message'"),
+        ("Chat of May\nid,type,message\n\n1,text,Hello\n\n2,image,Cat\n", "only 'id', 'type', 'message'"),
+        (",message\n0,text\n1,Hello\n", "only '', 'message'"),
+        ("message\nHello\ntext\nBye\n", "only 'message'"),
+        ("1,text,Hello\n2,text,Bye\n", "line 1, looks like data"),
+    ],
+)
+def test_a_data_row_is_never_the_header(content, message):
+    with pytest.raises(fhmm.FormatError, match=message):
+        rows("a.csv", content)
+
+
+def test_rows_of_one_column_stay_whole():
+    lines = ["Call, text, or write", "One, two, three", '"Hello," she said.']
+    assert [text for _, text in rows("a.csv", "\n".join(["text", *lines]))] == lines
+
+
+def test_rows_that_a_stray_quotation_mark_joins_are_pointed_out():
+    with pytest.warns(UserWarning, match="line 2, opens a quotation mark that makes one row of 3 lines"):
+        rows("a.csv", 'id,text\na,"Great\nb,Fine\nc,It is 15"\n')

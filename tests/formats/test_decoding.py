@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fhmm import FormatError, LimitError
-from fhmm._text import decoding
-from fhmm._text.decoding import join_blocks, read_blocks, read_lines
+from fhmm._text import decoding, sources
+from fhmm._text.decoding import decode, join_blocks, read_lines
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -20,7 +20,7 @@ RUSSIAN = "Пекарь замешивает тесто рано утром, а 
 
 
 def read_text(source, encoding=None):
-    return join_blocks(read_blocks(source, encoding=encoding), "<stream>")
+    return join_blocks(decode(sources.byte_blocks(source), "<stream>", encoding), "<stream>")
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -57,7 +57,7 @@ def test_cp1252_is_read_with_a_warning():
 
 
 def test_cp1252_is_found_after_many_blocks_of_ascii(monkeypatch):
-    monkeypatch.setattr(decoding, "_BLOCK_BYTES", 512)
+    monkeypatch.setattr(sources, "_BLOCK_BYTES", 512)
     text = "Plain words on a line.\n" * 500 + FRENCH
     with pytest.warns(UserWarning, match="cp1252"):
         assert read_text(io.BytesIO(text.encode("cp1252"))) == text
@@ -77,7 +77,7 @@ def test_other_encodings_must_be_named(text, encoding):
     assert read_text(io.BytesIO(text.encode(encoding)), encoding=encoding) == text
 
 
-@pytest.mark.parametrize("data", [b"one\ntwo\ncaf\xe9 au lait", b"one\ntwo\ncaf\xc3"])
+@pytest.mark.parametrize("data", [b"one\ntwo\ncaf\xe9 cr\xe8me", b"one\ntwo\ncaf\xc3"])
 def test_a_wrong_encoding_names_the_line(data):
     with pytest.raises(FormatError, match="line 3, is not valid utf-8"):
         read_text(io.BytesIO(data), encoding="utf-8")
@@ -92,7 +92,7 @@ def test_what_is_no_text_encoding_is_refused(encoding):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("size", range(400, 404))
 def test_blocks_may_end_inside_a_character(monkeypatch, encoding, size):
-    monkeypatch.setattr(decoding, "_BLOCK_BYTES", size)
+    monkeypatch.setattr(sources, "_BLOCK_BYTES", size)
     text = "茶是一种饮料𠀋很多人每天都喝" * 200
     assert read_text(io.BytesIO(text.encode(encoding))) == text
 
@@ -104,7 +104,7 @@ def test_lines_do_not_depend_on_the_blocks(blocks):
 
 
 def test_the_limit_is_on_what_is_held_at_once(monkeypatch):
-    monkeypatch.setattr(decoding, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(sources, "_BLOCK_BYTES", 100)
     monkeypatch.setattr(decoding, "MAX_CHARACTERS", 1000)
     short_lines = gzip.compress(b"word\n" * 1000)
     assert list(read_lines(io.BytesIO(short_lines))) == ["word\n"] * 1000
@@ -148,7 +148,7 @@ BINARIES = {
     "tar": tarred(),
     "audio.*Whisper": sound(),
     "image": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
-    "binary": bytes(range(256)) * 4,
+    "If it is text": bytes(range(256)) * 4,
 }
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fhmm
-from fhmm._formats.kinds import FORMATS
+from fhmm._formats.readers import FORMATS
 from tests.formats.helpers import parts, read, rows
 
 LENGTHS_AND_SECOND_TOPICS = {

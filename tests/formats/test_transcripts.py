@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fhmm
-from tests.formats.helpers import read
+from tests.formats.helpers import read, rows
 
 
 def clock(seconds):
@@ -144,17 +144,11 @@ def test_whisper_keeps_its_speakers():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.srt", SRT.replace("00:00:03,000", "00:03"), "line 6: the times"),
-        ("a.srt", SRT.replace("\n2\n", "\n"), "line 5: an SRT cue needs a number"),
-        ("a.vtt", "WEBVTT\n\n" + SRT, "line 4: the times"),
         ("a.srt", "Just some prose.\n", "--input-format text"),
-        ("a.json", json.dumps({"segments": [SEGMENTS[0], {"text": "x"}]}), "segment 2"),
-        ("a.json", json.dumps({"text": "x", "segments": [{**SEGMENTS[0], "start": None}]}), "segment 1"),
-        ("a.json", json.dumps({"segments": [SEGMENTS[0], {**SEGMENTS[1], "end": float("nan")}]}), "segment 2"),
         ("a.json", '{"segments": [\n{"start": 1,', "line 2.*not valid JSON"),
     ],
 )
-def test_no_speech_is_lost_in_silence(name, content, message):
+def test_what_is_no_transcript_is_refused(name, content, message):
     with pytest.raises(fhmm.FormatError, match=message):
         read(name, content)
 
@@ -165,3 +159,67 @@ def test_meeting_software_shows_any_name():
     document = read("a.vtt", f"WEBVTT\n\n{cues}")
     assert [turn.speaker for turn in document._layout.turns] == names
     assert document.text.splitlines() == [f"Point {n}: yes." for n in range(10)]
+
+
+THREE = SRT + "\n3\n00:00:05,000 --> 00:00:06,000\nAnd salt.\n"
+
+
+@pytest.mark.parametrize(
+    "times", ["00:0O:03,000 --> 00:00:04,000", "--> 00:00:04,000", "00:00:03,000", "10:00:03,000 --> 00:00:04,000"]
+)
+def test_an_odd_cue_costs_a_warning_that_names_its_line(times):
+    with pytest.warns(UserWarning, match="a.srt, line 6, ") as caught:
+        document = read("a.srt", THREE.replace("00:00:03,000 --> 00:00:04,000", times))
+    assert (document.text, len(caught)) == ("Good bread needs time. And salt.", 1)
+    assert 2.5 <= times_of(document, "needs")[0] < times_of(document, "And")[0] == 5
+
+
+def test_joined_files_run_on():
+    with pytest.warns(UserWarning, match="restarts, first at line 14"):
+        document = read("a.srt", THREE + "\n" + SRT)
+    assert [cue.start_time for cue in document._layout.cues] == [1, 3, 5, 7, 9]
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_speaker_listed_after_another_is_no_restart():
+    cues = (0, 4, "<v A>one"), (8, 12, "<v A>three"), (3, 9, "<v B>two"), (11, 15, "<v B>four")
+    assert read("a.vtt", vtt(*cues)).text.split() == ["one", "two", "three", "four"]
+
+
+def test_a_highlighted_line_that_is_said_again_is_kept():
+    twice = ["<u>Go</u> on", "Go on", "Go <u>on</u>"] * 2
+    assert read("a.vtt", vtt(*twice)).text == "Go on Go on"
+    assert read("a.vtt", vtt("<i>Go on</i>", "Go on", "Stop")).text == "Go on Go on Stop"
+
+
+def test_a_marked_change_of_speaker_starts_a_turn():
+    document = read("a.vtt", vtt("Is it cold? [SPEAKER_TURN]", "It is. [SPEAKER_TURN] Good."))
+    assert document.text == "Is it cold?\nIt is.\nGood."
+
+
+@pytest.mark.parametrize(("per_second", "key"), [(100, "start"), (1 / 60, "start"), (100, "start_seconds")])
+def test_an_unclear_unit_is_pointed_out_unless_the_column_names_it(recwarn, per_second, key):
+    read("a.csv", f"{key},text\n" + "".join(f"{2 * n * per_second},five words in two seconds\n" for n in range(4)))
+    assert ["unit is unclear" in str(warning.message) for warning in recwarn] == [True] * (key == "start")
+
+
+def test_words_that_only_the_whole_text_has_are_pointed_out():
+    with pytest.warns(UserWarning, match="7 more letters"):
+        read("a.json", json.dumps({"text": "Good bread needs time. And salt.", "segments": SEGMENTS}))
+
+
+def test_each_video_in_a_list_is_a_document():
+    assert rows("a.json", json.dumps([SEGMENTS, SEGMENTS[:1]])) == [
+        ("a.json#1", "Good bread needs time."),
+        ("a.json#2", "Good bread"),
+    ]
+
+
+def test_dates_and_offsets_of_characters_are_not_times():
+    posts = [{"text": text, "timestamp": 1_700_000_000} for text in ("One.", "Two.")]
+    with pytest.raises(fhmm.FormatError, match="more than one document"):
+        read("a.json", json.dumps(posts))
+    with pytest.raises(fhmm.FormatError, match="not a transcript"):
+        read("a.json", json.dumps(posts), format="transcript")
+    parsed = {"text": "One.  Two.", "sentences": [{"start": 0, "end": 4, "text": "One."}]}
+    assert read("a.json", json.dumps(parsed)).text == "One.  Two."

@@ -11,6 +11,7 @@ from functools import partial
 
 import fhmm
 from fhmm.datasets import read_gold, read_reuters
+from tests.formats.writers import EXTRACTED, STAMPED, speech
 
 from .sound import check
 
@@ -43,6 +44,10 @@ SEEDS = {
         b"<BODY>x &lt;y&#3;</BODY></REUTERS>\n"
     ],
 }
+_SAID = speech(["Bread rises slowly.", "It does.", "Stars shine.", "Yes."])
+for _name, _write in (EXTRACTED | STAMPED).items():
+    _format = {"txt": "text", "sbv": "text", "md": "markdown"}.get(_suffix := _name.split(".")[1], _suffix)
+    SEEDS.setdefault("transcript" if _format in ("csv", "jsonl") else _format, []).append(_write(_SAID).encode())
 SEEDS["guessed"] = [seed for seeds in SEEDS.values() for seed in seeds]
 
 

@@ -1,0 +1,1 @@
+"""Captions and timed records, from any source, to one transcript."""

@@ -1,0 +1,150 @@
+"""The times in a plain transcript, with the speakers' names beside them, as meeting and podcast tools set them out."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from fhmm._text.clock import CLOCK, FASTEST_SPEECH, SLOWEST_SPEECH, seconds, speech_rate
+from fhmm._text.speakers import is_plain_name
+
+_TIME = rf"(?:{CLOCK}|\d{{1,6}}\.\d{{1,3}}s)"
+# Copied from YouTube or Teams, a time comes with its wording for screen readers, often with no space between.
+_WORDING = r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}"
+_STAMP = re.compile(
+    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[\[(#]{{0,2}})"
+    rf"(?:(?P<worded>\d{{1,2}}(?::\d\d){{1,2}})\s{{0,2}}{_WORDING}"
+    rf"|(?P<start>{_TIME})(?: ?(?P<noon>[AaPp])\.?[Mm]\b\.?)?"
+    rf"(?:(?: ?(?:-{{1,2}}>|[-–—]) ?|,)(?P<end>{_TIME}))?(?:-\d#)?)"
+    r"(?P<close>(?:\]\([^\s()]{1,300}\))?[\])]{0,2})"
+)
+_MARKUP = " \t*_>#•·|–—-"
+_BRACKETED_NAME = re.compile(r"\[([^\[\]]+)\]")
+_NAME_AFTER = re.compile(
+    r"[\s*_:|•·–—-]{0,12}+(?:(?P<colon>[^\s:：][^:：\n]{0,59}+)(?::[*_]{0,2}(?=\s)|：)|(?P<bare>[^\n]{1,60}+)(?=\n))"
+)
+_AFTER_STAMP = re.compile(r"[*_]{0,2}(?: ?[:|–—-][*_]{0,2}(?=\s))?")
+_ENDS_LABEL = re.compile(r"[*_]{0,2}(?::|[ \t]{0,40}(?:\n|\Z)|  |\t)")
+_CHAT = re.compile(r"From +(.+?)(?: +[Tt]o +.+)?")
+_LONGEST_NAME = 80
+_FEWEST_STAMPS = 3
+_LEAST_SHARE = 0.3
+
+
+class Stamp(NamedTuple):
+    """The span of a time and any name beside it. The end time is NaN unless it is written too."""
+
+    start: int
+    end: int
+    start_time: float
+    end_time: float
+    speaker: str | None
+    opens_line: bool
+    #: Written with hours, a fraction or an end, as the times of an agenda and the numbers of verses are not.
+    is_exact: bool
+
+
+def find_stamps(text: str) -> list[Stamp]:
+    """Return the stamps of a text whose lines end in LF, or none unless they time its speech."""
+    stamps = list(_candidates(text))
+    for find_name in (_name_after, _name_above):
+        named = [find_name(text, stamp) if stamp.opens_line else stamp for stamp in stamps]
+        stamps = _believed(stamps, named)
+    # A list of chapters, above or below the transcript, has few words for its times.
+    edges = [n for n in range(1, len(stamps)) if 2 * stamps[n].start_time < stamps[n - 1].start_time]
+    runs = [stamps[first:end] for first, end in pairwise([0, *edges, len(stamps)])]
+    rates = [rate_of(text, run) for run in runs]
+    if any(rate >= SLOWEST_SPEECH for rate in rates):
+        stamps = [stamp for run, rate in zip(runs, rates, strict=True) if not rate < SLOWEST_SPEECH for stamp in run]
+    if len(stamps) < _FEWEST_STAMPS or stamps[-1].start - stamps[0].start < _LEAST_SHARE * len(text):
+        return []
+    rate, first = rate_of(text, stamps), stamps[0]
+    is_sure = first.is_exact or first.speaker or first.start_time < 60
+    return stamps if (0 if is_sure else 2 * SLOWEST_SPEECH) < rate <= FASTEST_SPEECH * (4 if is_sure else 1) else []
+
+
+def rate_of(text: str, stamps: list[Stamp]) -> float:
+    """Return the words a second between stamps."""
+    return speech_rate(
+        (text[now.end : after.start], after.start_time - now.start_time) for now, after in pairwise(stamps)
+    )
+
+
+def _candidates(text: str) -> Iterator[Stamp]:
+    for found in _STAMP.finditer(text):
+        start = found.start()
+        above = text[max(start - _LONGEST_NAME, 0) : start]
+        before = above.rpartition("\n")[2]
+        is_near_margin = "\n" in above or start <= _LONGEST_NAME
+        is_bracketed = bool(found["open"] and (found["close"] or found[0].endswith("#")))
+        name = _bare(before)
+        if name and is_near_margin:
+            ends_label = _ENDS_LABEL.match(text, found.end())
+            # Meeting software shows whatever name was typed, but sets it well apart from the time.
+            is_set_apart = before.endswith(("  ", "\t", "] ")) and ends_label and name[-1] not in ".?!"
+            is_near_margin = bool(
+                is_set_apart or (is_plain_name(name) and (ends_label or is_bracketed or ":" in before))
+            )
+        if not (is_near_margin or is_bracketed):
+            continue
+        clock = (found["worded"] or found["start"]).removesuffix("s")
+        if not is_bracketed and not found["end"] and not re.match(r"\d+[:;][0-5]\d", clock):
+            continue
+        start_time = _time_of_day(clock, found["noon"]) if found["noon"] else seconds(clock)
+        end_time = seconds(found["end"].removesuffix("s")) if found["end"] else math.nan
+        is_exact = bool(found["end"] or found["worded"]) or not re.fullmatch(r"\d+:\d+", clock)
+        if is_near_margin:
+            end = (_AFTER_STAMP.match(text, found.end()) or found).end()
+            yield Stamp(start - len(before), end, start_time, end_time, name or None, True, is_exact)
+        else:
+            yield Stamp(start, found.end(), start_time, end_time, None, False, is_exact)
+
+
+def _time_of_day(clock: str, noon: str) -> float:
+    time = seconds(clock if clock.count(":") > 1 else f"{clock}:00")
+    return time % (12 * 3600) + (12 * 3600 if noon in "Pp" else 0)
+
+
+def _name_after(text: str, stamp: Stamp) -> Stamp:
+    found = _NAME_AFTER.match(text, stamp.end)
+    if found is None or stamp.speaker:
+        return stamp
+    name = _bare(re.sub(_WORDING, "", found["colon"] or found["bare"]))
+    if chat := _CHAT.fullmatch(name):
+        name = chat[1]
+    return stamp._replace(end=found.end(), speaker=name) if found["colon"] or _is_bare_name(name) else stamp
+
+
+def _name_above(text: str, stamp: Stamp) -> Stamp:
+    above = text[max(stamp.start - _LONGEST_NAME, 0) : stamp.start]
+    rest, newline, line = above.rstrip().rpartition("\n")
+    if not (newline or stamp.start <= _LONGEST_NAME) or not _is_bare_name(name := _bare(line)) or line.startswith("#"):
+        return stamp
+    if stamp.speaker not in (None, name):
+        return stamp
+    return stamp._replace(start=stamp.start - len(above) + len(rest + newline), speaker=name)
+
+
+def _believed(stamps: list[Stamp], named: list[Stamp]) -> list[Stamp]:
+    """Keep the new names if enough stamps have one that recurs: "Okay" is also a short line with a capital."""
+    known = {stamp.speaker for stamp in stamps}
+    counts = Counter(new.speaker for old, new in zip(stamps, named, strict=True) if new.speaker != old.speaker)
+    recurring = sum(count for count in counts.values() if count > 1)
+    are_names = recurring >= _LEAST_SHARE * sum(stamp.opens_line for stamp in stamps)
+    kept: list[Stamp] = []
+    for old, new in zip(stamps, named, strict=True):
+        is_name = new.speaker in known or (are_names and (counts[new.speaker] > 1 or is_plain_name(new.speaker or "")))
+        kept.append(new if is_name and not (kept and new.start < kept[-1].end) else old)
+    return kept
+
+
+def _is_bare_name(name: str) -> bool:
+    return is_plain_name(name) and name[-1] not in ".,"
+
+
+def _bare(label: str) -> str:
+    """Return a name without the markup, brackets and colon around it."""
+    name = label.strip(_MARKUP + ":：")
+    return bracketed[1].strip() if (bracketed := _BRACKETED_NAME.fullmatch(name)) else name
