@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from fhmm._errors import FormatError, InPython
 
 USUAL_TEXT_COLUMNS = ("text", "content", "body", "transcript", "document", "article")
+# Any cell near the top of a table may be tried as a name.
+_LONGEST_NAME = 500
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Columns:
 
 def fold_name(name: str) -> str:
     """Return a column's name without its case, spaces, dashes and quotation marks."""
-    return re.sub(r'[\s_\-"\ufeff\u200b]', "", name).casefold()
+    return re.sub(r'[\s_\-"\ufeff\u200b]', "", name[:_LONGEST_NAME]).casefold()
 
 
 def find_name(names: Sequence[str], wanted: Sequence[str]) -> str | None:

@@ -17,7 +17,9 @@ from fhmm._text.sources import Source, source_name
 
 
 def read(path: Source, *, encoding: str | None = None, format: str | None = None) -> Document:
-    """Read one document: plain text, Markdown, HTML, SRT, WebVTT or Whisper's JSON, gzipped or not.
+    """Read one document: plain text, Markdown, HTML, captions, a recogniser's JSON or a table of timed rows.
+
+    Any file may be gzipped.
 
     Parameters
     ----------
@@ -25,7 +27,7 @@ def read(path: Source, *, encoding: str | None = None, format: str | None = None
         The file, or an open one such as ``sys.stdin.buffer``.
     encoding : str, optional
         Needed only for text that is not UTF-8, UTF-16 or UTF-32 with a byte-order mark, or cp1252.
-    format : {"text", "markdown", "html", "srt", "vtt", "json", "jsonl", "csv", "tsv"}, optional
+    format : {"text", "markdown", "html", "srt", "vtt", "json", "jsonl", "csv", "tsv", "transcript"}, optional
         By default it follows from the extension, or else from how the file starts.
 
     Returns
@@ -75,7 +77,7 @@ def read_corpus(
         The column that gives each document's ``source``. By default ``id`` if it exists; otherwise the source is
         like ``reviews.csv#3`` for the third record.
     encoding, format : str, optional
-        As for `read`, for every file.
+        As for `read`, for every file. With ``format="transcript"``, a table of timed rows is one document.
     on_error : callable, optional
         Called with the error for each file or row that cannot be read, after which reading goes on.
         By default the error is raised.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -96,6 +97,11 @@ def _documents(records: Iterator[Record], file: InputFile) -> Iterator[Entry]:
             yield Document._with_layout(str(text), EXTRACTED, source)
 
 
+@lru_cache(64)
+def _spelling(keys: tuple[str, ...], key: str) -> str | None:
+    return find_name(keys, [key])
+
+
 def _field(record: dict[str, object], key: str) -> object:
-    found = key if key in record else find_name(list(record), [key])
+    found = key if key in record else _spelling(tuple(record), key)
     return None if found is None else record[found]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._document import Document
+from fhmm._reading.labels import before_labels, without_labels
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_cache import WordCache, renumbered
 from fhmm._text.layout import Layout
@@ -22,14 +23,15 @@ _RUN_WORDS, _ENDLESS_WORDS = 50, 300
 _COMMAS = ",;，、；،"
 # Inside such a run, possible cuts are more than _SPACING words apart, and about twice that on average.
 _SPACING = 4
-# What was said starts within this many characters of its label, as after a CRLF.
-_AFTER_LABEL = 2
 
 
 def read(document: Document, cache: WordCache, openings: Openings | None = None) -> Reading:
     """Return the reading of a whole document."""
     layout, analyzer = document._layout, cache.analyzer
-    words = scan(document.text, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
+    spoken = without_labels(document.text, layout.labels) if layout.labels else document.text
+    words = scan(spoken, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
+    if layout.labels:
+        words = replace(words, sentence_starts=before_labels(words.sentence_starts, document.text, layout.labels))
     _, table, rows = in_cache = cache.look_up(words.spellings)
     stem_rows, terms = renumbered(table.stem_row.take(rows))
     reading = Reading(
@@ -46,10 +48,12 @@ def read(document: Document, cache: WordCache, openings: Openings | None = None)
         **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout),
         _in_cache=in_cache,
     )
-    if layout.sentence_starts is None and (runs := _unpunctuated_runs(document.text, words)):
+    if layout.sentence_starts is None and (runs := _unpunctuated_runs(spoken, words)):
         extra = _word_gaps(reading, runs, openings)
         gaps = np.concatenate([words.sentence_words[1:], extra])
-        offsets = np.concatenate([words.sentence_starts[1:], cut_offsets(reading, extra)])
+        offsets = np.concatenate(
+            [words.sentence_starts[1:], before_labels(cut_offsets(reading, extra), document.text, layout.labels)]
+        )
         order = gaps.argsort(kind="stable")
         reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout))
     return reading
@@ -69,12 +73,10 @@ def without_spans(
 def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, Any]:
     """Drop the gaps that the layout forbids, and say what it knows of the others."""
     headings = np.zeros(len(gaps), bool)
-    if layout.headings or layout.blocks or layout.labels:
+    if layout.headings or layout.blocks:
         keep = np.ones(len(gaps), bool)
         for start, end in layout.blocks:
             keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end)] = False
-        for start, end in layout.labels:
-            keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end + _AFTER_LABEL, "right")] = False
         for start, end in layout.headings:
             first, after = offsets.searchsorted(start, "right"), offsets.searchsorted(end)
             if first > 0 and offsets[first - 1] == start:

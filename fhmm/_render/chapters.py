@@ -16,7 +16,8 @@ def require_times(result: Result) -> None:
         name = "This text" if result.source is None else for_terminal(result.source)
         raise ValueError(
             f"{name} has no times, so it cannot be made into chapters. "
-            "Give captions (SRT, WebVTT or Whisper's JSON), or choose the format text, json, csv or html."
+            "Give captions or a transcript with times (for a table of timed rows, add --input-format transcript), "
+            "or choose the format text, json, csv or html."
         )
 
 

@@ -15,6 +15,7 @@ from fhmm._document import Document
 from fhmm._engine.cluster_map import map_on_cluster
 from fhmm._labelling import speech
 from fhmm._labelling.keywords import keywords
+from fhmm._reading.labels import before_labels
 from fhmm._reading.prepare import cut_offsets
 from fhmm._reading.reading import Reading
 from fhmm._results import Segment
@@ -37,10 +38,19 @@ class Detail:
     exits: Exits | None
 
     def spans(self) -> Offsets:
-        return self.model.read(self.document, self.language).spans
+        """Return every word's span, with those of times and speakers' names, which a reading leaves out."""
+        unlabelled = Document._with_layout(self.document.text, replace(self.document._layout, labels=()))
+        return self.model.read(unlabelled, self.language).spans
 
     def topics(self) -> NDArray[np.float32]:
-        return self.model.topics.word_mixtures(self.model.read(self.document, self.language), self.exits)
+        reading = self.model.read(self.document, self.language)
+        mixtures = self.model.topics.word_mixtures(reading, self.exits)
+        if not self.document._layout.labels:
+            return mixtures
+        if not len(mixtures):
+            return np.full((len(self.spans()), mixtures.shape[1]), 1 / mixtures.shape[1], np.float32)
+        # A label takes the mixture of the first word after it.
+        return mixtures.take(reading.spans[:, 0].searchsorted(self.spans()[:, 0]), axis=0, mode="clip")
 
     def top_words(self, topic: int) -> list[str]:
         return self.model.topics.labels[topic]
@@ -147,7 +157,7 @@ def _by_the_papers_rule(model: Model, document: Document, reading: Reading) -> t
     """Cut wherever the likeliest topic changes: between any two words, or given sentences. Return the topics too."""
     if document._layout.sentence_starts is None:
         gaps = np.arange(1, max(1, len(reading.forms)))
-        offsets = cut_offsets(reading, gaps)
+        offsets = before_labels(cut_offsets(reading, gaps), document.text, document._layout.labels)
         offsets[reading.gaps - 1] = reading.offsets
     else:
         gaps, offsets = reading.gaps, reading.offsets

@@ -6,7 +6,7 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from fhmm._text.clock import WORDS_PER_SECOND, count_words
@@ -20,7 +20,8 @@ Span = tuple[int, int]
 
 # Cheap to search for, so that other texts are passed over at once.
 _SIGNS_OF_TIMES = (re.compile(r":(?<=\d:)\d"), re.compile(r";(?<=\d;)\d\d;"), re.compile(r"s -(?<=\ds -)"))
-_SENTENCE_ENDS = tuple(".?!…。？！؟।")
+# Speakers overlap, so a time may be a little out of order.
+_SLACK_SECONDS = 10
 # No recording's first stamp is this late.
 _EARLIEST_TIME_OF_DAY = 5 * 3600
 
@@ -30,10 +31,16 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None) -> Layou
     if layout.cues or layout.turns or layout.sentence_starts is not None:
         return None
     names, stamps = find_speakers(text), []
-    if any(next(islice(sign.finditer(text), 2, None), None) for sign in _SIGNS_OF_TIMES):
+    if any(next(islice(sign.finditer(text), 1, None), None) for sign in _SIGNS_OF_TIMES):
         from fhmm._text.stamps import find_stamps
 
-        stamps = find_stamps(with_line_feeds(text))
+        stamps = find_stamps(with_line_feeds(text).replace("\xa0", " "))
+    if stamps:  # the rows of a table may be the lines of a transcript
+        starts = [stamp.start for stamp in stamps]
+        timed = {
+            start for start, _, end in layout.tables if bisect_right(starts, end) - bisect_right(starts, start) > 2
+        }
+        layout = replace(layout, blocks=tuple(block for block in layout.blocks if block[0] not in timed))
     for unspoken in (layout.blocks, layout.hidden):
         names = [name for name in names if not _holds(unspoken, name[0])]
         stamps = [stamp for stamp in stamps if not _holds(unspoken, stamp.start)]
@@ -46,8 +53,8 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None) -> Layou
     return replace(
         layout,
         paragraph_starts=_paragraph_starts(text, layout, [start for start, _ in spans]),
-        turns=_turns(text, labels),
-        cues=_cues(text, stamps, sorted([*spans, *layout.headings]), source) if stamps else (),
+        turns=tuple(Turn(start, name) for start, _, name in labels if name),
+        cues=_cues(text, stamps, sorted([*spans, *layout.headings]), source or "The text") if stamps else (),
         labels=spans,
     )
 
@@ -75,42 +82,30 @@ def _without_label_headings(layout: Layout, labels: Sequence[Span]) -> Layout:
 def _paragraph_starts(text: str, layout: Layout, starts: list[int]) -> tuple[int, ...] | None:
     """A blank line before most turns is only the way in which they are set out. Long turns keep their paragraphs."""
     n_paragraphs = text.count("\n\n") if layout.paragraph_starts is None else len(layout.paragraph_starts)
+    starts = [start for start in starts if not start or text[start - 1] == "\n"]
     if n_paragraphs > 4 * len(starts):
         return layout.paragraph_starts
     spaced = [start for start in starts if _follows_blank_line(text, start)]
-    if 2 * len(spaced) >= sum(text[start - 1 : start] == "\n" for start in starts):
+    if 2 * len(spaced) >= len(starts):
         spaced = []
     return tuple(sorted({*spaced, *(start for start, _ in (*layout.headings, *layout.blocks))}))
 
 
-def _turns(text: str, labels: list[tuple[int, int, str]]) -> tuple[Turn, ...]:
-    """A time alone goes on with the same speaker. It starts a sentence only where one has ended."""
-    turns: list[Turn] = []
-    for start, _, name in labels:
-        before = text[max(start - 12, 0) : start].rstrip("\"'”’)*_ \t\n")
-        if name or before.endswith(_SENTENCE_ENDS) or _follows_blank_line(text, start):
-            turns.append(Turn(start, name or (turns[-1].speaker if turns else "")))
-    return tuple(turns)
-
-
-def _cues(text: str, stamps: list["Stamp"], openers: list[Span], source: str | None) -> tuple[Cue, ...]:
+def _cues(text: str, stamps: list["Stamp"], openers: list[Span], name: str) -> tuple[Cue, ...]:
     """Each stamp's speech lasts until the next one's. It takes in the label and any heading just above."""
-    name = source or "The text"
+    stamps = _without_strays(text, stamps, name)
     offset = -stamps[0].start_time if stamps[0].start_time >= _EARLIEST_TIME_OF_DAY else 0.0
     if offset:
         warnings.warn(f"{name} has times of day. They were counted from the first one.", stacklevel=2)
     cues: list[Cue] = []
     has_restarted = False
-    for stamp, after in pairwise([*stamps, None]):
-        assert stamp is not None
-        latest = cues[-1].start_time if cues else 0.0
-        # One stray time is not a restart: the times after it are low too.
-        if 2 * (stamp.start_time + offset) < latest + max(offset, 0) and after and after.start_time + offset <= latest:
+    for index, stamp in enumerate(stamps):
+        after = stamps[index + 1] if index + 1 < len(stamps) else None
+        if index and 2 * stamp.start_time + _SLACK_SECONDS < stamps[index - 1].start_time:
             if not has_restarted:
-                place = f"line {text.count(chr(10), 0, stamp.start) + 1}"
+                place = _line(text, stamp)
                 warnings.warn(f"{name} has a clock that restarts, first at {place}. The times run on.", stacklevel=2)
             offset, has_restarted = math.ceil(cues[-1].end_time), True
-        start_time = max(stamp.start_time + offset, latest)
         if stamp.end_time > stamp.start_time:
             duration = stamp.end_time - stamp.start_time
         elif after and after.start_time >= stamp.start_time:
@@ -118,8 +113,29 @@ def _cues(text: str, stamps: list["Stamp"], openers: list[Span], source: str | N
         else:
             duration = count_words(text[stamp.end : after.start if after else None]) / WORDS_PER_SECOND
         start = _opening(text, openers, stamp.start, cues[-1].start if cues else -1)
+        start_time = max(stamp.start_time + offset, cues[-1].start_time if cues else 0.0)
         cues.append(Cue(start, start_time, max(start_time, stamp.start_time + offset + duration)))
     return tuple(cues)
+
+
+def _without_strays(text: str, stamps: list["Stamp"], name: str) -> list["Stamp"]:
+    """Put a time that is far out of step with both its neighbours halfway between them."""
+    mended, strays = list(stamps), []
+    for index in range(1, len(stamps) - 1):
+        low, high = mended[index - 1].start_time, stamps[index + 1].start_time
+        if low < high and not low - _SLACK_SECONDS <= stamps[index].start_time <= high + _SLACK_SECONDS:
+            mended[index] = stamps[index]._replace(start_time=(low + high) / 2, end_time=math.nan)
+            strays.append(stamps[index])
+    if strays:
+        more = f", as were {len(strays) - 1} more" if strays[1:] else ""
+        warnings.warn(
+            f"{name}, {_line(text, strays[0])}, has a time out of order. It was estimated{more}.", stacklevel=2
+        )
+    return mended
+
+
+def _line(text: str, stamp: "Stamp") -> str:
+    return f"line {text.count(chr(10), 0, stamp.start) + 1}"
 
 
 def _opening(text: str, openers: list[Span], start: int, earliest: int) -> int:

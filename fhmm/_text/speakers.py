@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from fhmm._text.layout import with_line_feeds
 
@@ -20,6 +21,7 @@ _FIELDS = frozenset(
 )
 _OPENING = 4000  # characters in which two turns must start, so that other texts are passed over at once
 _FEWEST_TURNS = 6
+_LEAST_SHARE, _LEAST_CHANGES = 0.4, 0.1
 _LONGEST_MEAN_TURN = 1500
 
 
@@ -34,7 +36,10 @@ def find_speakers(text: str) -> list[tuple[int, int, str]]:
     recurring = [count for count in counts.values() if count > 1]
     if len(recurring) < 2 or sum(recurring) < max(_FEWEST_TURNS, 0.8 * len(labels), len(text) / _LONGEST_MEAN_TURN):
         return []
-    return labels
+    # The fields of a header or a glossary recur too, but they stand together and do not take turns.
+    n_changes = sum(now[2] != after[2] and counts[after[2]] > 1 for now, after in pairwise(labels))
+    spreads = labels[-1][0] - labels[0][0] >= _LEAST_SHARE * len(text)
+    return labels if spreads and n_changes >= max(_FEWEST_TURNS // 2, _LEAST_CHANGES * len(labels)) else []
 
 
 def is_plain_name(label: str) -> bool:

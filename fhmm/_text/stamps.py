@@ -14,22 +14,25 @@ _TIME = rf"(?:{CLOCK}|\d{{1,6}}\.\d{{1,3}}s)"
 # Copied from YouTube or Teams, a time comes with its wording for screen readers, often with no space between.
 _WORDING = r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}"
 _STAMP = re.compile(
-    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[\[(#]{{0,2}})"
+    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[\[(#<【]{{0,2}})"
     rf"(?:(?P<worded>\d{{1,2}}(?::\d\d){{1,2}})\s{{0,2}}{_WORDING}"
     rf"|(?P<start>{_TIME})(?: ?(?P<noon>[AaPp])\.?[Mm]\b\.?)?"
     rf"(?:(?: ?(?:-{{1,2}}>|[-–—]) ?|,)(?P<end>{_TIME}))?(?:-\d#)?)"
-    r"(?P<close>(?:\]\([^\s()]{1,300}\))?[\])]{0,2})"
+    r"(?P<close>(?:\]\([^\s()]{1,300}\))?[\])>】]{0,2})"
 )
-_MARKUP = " \t*_>#•·|–—-"
-_BRACKETED_NAME = re.compile(r"\[([^\[\]]+)\]")
+_MARKUP = " \t*_`@>#•·|–—-"
+_LIST_NUMBER = re.compile(r"^ *\d+[.)] ")
+_BRACKETED_NAME = re.compile(r"\[([^\[\]]+)\]?")
 _NAME_AFTER = re.compile(
     r"[\s*_:|•·–—-]{0,12}+(?:(?P<colon>[^\s:：][^:：\n]{0,59}+)(?::[*_]{0,2}(?=\s)|：)|(?P<bare>[^\n]{1,60}+)(?=\n))"
 )
-_AFTER_STAMP = re.compile(r"[*_]{0,2}(?: ?[:|–—-][*_]{0,2}(?=\s))?")
-_ENDS_LABEL = re.compile(r"[*_]{0,2}(?::|[ \t]{0,40}(?:\n|\Z)|  |\t)")
+_AFTER_STAMP = re.compile(r"[*_`]{0,2}(?: ?[:|–—-][*_]{0,2}(?=\s))?")
+_ENDS_LABEL = re.compile(r"[*_]{0,2}(?::|[ \t]{0,40}(?:\n|\Z)|  |\t| [|–—-] )")
+_NAME_IN_CELL = re.compile(r"[ \t|]{0,9}+(?P<colon>[^\n\t|\]]{1,60}+)[\t|\]]")
 _CHAT = re.compile(r"From +(.+?)(?: +[Tt]o +.+)?")
 _LONGEST_NAME = 80
 _FEWEST_STAMPS = 3
+_MOST_DISORDER = 0.2
 _LEAST_SHARE = 0.3
 
 
@@ -58,10 +61,15 @@ def find_stamps(text: str) -> list[Stamp]:
     rates = [rate_of(text, run) for run in runs]
     if any(rate >= SLOWEST_SPEECH for rate in rates):
         stamps = [stamp for run, rate in zip(runs, rates, strict=True) if not rate < SLOWEST_SPEECH for stamp in run]
-    if len(stamps) < _FEWEST_STAMPS or stamps[-1].start - stamps[0].start < _LEAST_SHARE * len(text):
+    if len(stamps) < (2 if all(stamp.speaker for stamp in stamps) else _FEWEST_STAMPS):
+        return []
+    if stamps[-1].start - stamps[0].start < _LEAST_SHARE * len(text):
         return []
     rate, first = rate_of(text, stamps), stamps[0]
     is_sure = first.is_exact or first.speaker or first.start_time < 60
+    n_backward = sum(after.start_time < now.start_time for now, after in pairwise(stamps))
+    if n_backward > _MOST_DISORDER * len(stamps) or not (is_sure or first.opens_line):
+        return []
     return stamps if (0 if is_sure else 2 * SLOWEST_SPEECH) < rate <= FASTEST_SPEECH * (4 if is_sure else 1) else []
 
 
@@ -74,32 +82,32 @@ def rate_of(text: str, stamps: list[Stamp]) -> float:
 
 def _candidates(text: str) -> Iterator[Stamp]:
     for found in _STAMP.finditer(text):
-        start = found.start()
-        above = text[max(start - _LONGEST_NAME, 0) : start]
-        before = above.rpartition("\n")[2]
-        is_near_margin = "\n" in above or start <= _LONGEST_NAME
-        is_bracketed = bool(found["open"] and (found["close"] or found[0].endswith("#")))
-        name = _bare(before)
-        if name and is_near_margin:
-            ends_label = _ENDS_LABEL.match(text, found.end())
-            # Meeting software shows whatever name was typed, but sets it well apart from the time.
-            is_set_apart = before.endswith(("  ", "\t", "] ")) and ends_label and name[-1] not in ".?!"
-            is_near_margin = bool(
-                is_set_apart or (is_plain_name(name) and (ends_label or is_bracketed or ":" in before))
-            )
-        if not (is_near_margin or is_bracketed):
-            continue
         clock = (found["worded"] or found["start"]).removesuffix("s")
-        if not is_bracketed and not found["end"] and not re.match(r"\d+[:;][0-5]\d", clock):
+        is_bracketed = bool(found["open"] and (found["close"] or found[0].endswith("#")))
+        if not (is_bracketed or found["end"] or re.match(r"\d+[:;][0-5]\d", clock)):
             continue
         start_time = _time_of_day(clock, found["noon"]) if found["noon"] else seconds(clock)
         end_time = seconds(found["end"].removesuffix("s")) if found["end"] else math.nan
         is_exact = bool(found["end"] or found["worded"]) or not re.fullmatch(r"\d+:\d+", clock)
-        if is_near_margin:
+        if (before := _label_before(text, found, is_exact)) is not None:
             end = (_AFTER_STAMP.match(text, found.end()) or found).end()
-            yield Stamp(start - len(before), end, start_time, end_time, name or None, True, is_exact)
-        else:
-            yield Stamp(start, found.end(), start_time, end_time, None, False, is_exact)
+            yield Stamp(found.start() - len(before), end, start_time, end_time, _bare(before) or None, True, is_exact)
+        elif is_bracketed:
+            yield Stamp(*found.span(), start_time, end_time, None, False, is_exact)
+
+
+def _label_before(text: str, time: re.Match[str], is_exact: bool) -> str | None:
+    """Return what is on the line before a time, if that is only markup or a name."""
+    _, newline, before = text[max(time.start() - _LONGEST_NAME, 0) : time.start()].rpartition("\n")
+    if not newline and time.start() > _LONGEST_NAME:
+        return None
+    if not (name := _bare(before)):
+        return before
+    ends_label = _ENDS_LABEL.match(text, time.end())
+    # Meeting software shows whatever name was typed, but sets it well apart from the time.
+    if ends_label and before.endswith(("  ", "\t", "] ")) and name[-1] not in ".?!":
+        return before
+    return before if is_plain_name(name) and (ends_label or is_exact or time["close"] or ":" in before) else None
 
 
 def _time_of_day(clock: str, noon: str) -> float:
@@ -108,7 +116,9 @@ def _time_of_day(clock: str, noon: str) -> float:
 
 
 def _name_after(text: str, stamp: Stamp) -> Stamp:
-    found = _NAME_AFTER.match(text, stamp.end)
+    found = _NAME_IN_CELL.match(text, stamp.end)
+    if not (found and is_plain_name(_bare(found["colon"]))):
+        found = _NAME_AFTER.match(text, stamp.end)
     if found is None or stamp.speaker:
         return stamp
     name = _bare(re.sub(_WORDING, "", found["colon"] or found["bare"]))
@@ -124,7 +134,9 @@ def _name_above(text: str, stamp: Stamp) -> Stamp:
         return stamp
     if stamp.speaker not in (None, name):
         return stamp
-    return stamp._replace(start=stamp.start - len(above) + len(rest + newline), speaker=name)
+    # Teams shows a speaker's initials in place of a picture.
+    kept = (rest + newline).removesuffix(f"{name[0]}{name.split()[-1][0]}\n")
+    return stamp._replace(start=stamp.start - len(above) + len(kept), speaker=name)
 
 
 def _believed(stamps: list[Stamp], named: list[Stamp]) -> list[Stamp]:
@@ -146,5 +158,5 @@ def _is_bare_name(name: str) -> bool:
 
 def _bare(label: str) -> str:
     """Return a name without the markup, brackets and colon around it."""
-    name = label.strip(_MARKUP + ":：")
+    name = _LIST_NUMBER.sub("", label).strip(_MARKUP + ":：")
     return bracketed[1].strip() if (bracketed := _BRACKETED_NAME.fullmatch(name)) else name

@@ -69,7 +69,7 @@ def test_an_odd_value_in_json_loses_no_word_in_silence(sentences, key, value, da
     segments = [{"start": line.start, "end": line.end, "text": line.text} for line in speech(sentences)]
     data.draw(st.sampled_from(segments))[key] = value
     if texts := texts_unless_told("a.json", json.dumps({"segments": segments}), fhmm.read_corpus):
-        assert sorted(texts[0].split()) == sorted(" ".join(str(segment["text"]) for segment in segments).split())
+        assert sorted(texts[0].split()) == sorted(" ".join(str(segment["text"] or "") for segment in segments).split())
 
 
 @settings(max_examples=200)

@@ -34,9 +34,9 @@ def test_the_second_chapter_starts_on_time(name):
         assert first.text.rstrip().endswith(SAID[SAID.index(SECOND_TOPIC) - 1].text)
 
 
-def test_the_digits_of_stamps_are_no_evidence():
-    later = [line._replace(start=line.start + 1234) for line in SAID]
-    results = [fhmm.segment(STAMPED["times.txt"](said)) for said in (SAID, later)]
+@pytest.mark.parametrize("name", ["times.txt", "brackets.txt", "whisper.txt"])
+def test_stamps_are_no_evidence(name):
+    results = [fhmm.segment(text) for text in (STAMPED[name](SAID), " ".join(SENTENCES))]
     np.testing.assert_allclose(*(result.gap_probabilities for result in results), atol=1e-6)
 
 
@@ -71,6 +71,17 @@ def test_times_of_day_are_counted_from_the_first():
         assert [part.start_time for part in fhmm.segment(text, n_segments=2)] == [0, SECOND_TOPIC.start]
 
 
+def test_a_stray_time_costs_a_warning_that_names_its_line():
+    with pytest.warns(UserWarning, match="line 7, has a time out of order"):
+        result = fhmm.segment(STAMPED["times.txt"](SAID).replace("00:00:2", "01:00:2", 1), n_segments=2)
+    assert result[1].start_time == SECOND_TOPIC.start
+
+
+def test_a_text_of_names_alone_has_a_mixture_for_each_word():
+    result = fhmm.segment("Ana:\nBo:\n" * 4)
+    assert len(result.word_spans) == len(result.word_topics) == 8
+
+
 def test_a_clock_that_restarts_runs_on():
     index = SAID.index(SECOND_TOPIC)
     text = "".join(STAMPED["times.txt"](speech(part)) for part in (SENTENCES[:index], SENTENCES[index:]))
@@ -85,11 +96,17 @@ def test_a_clock_that_restarts_runs_on():
         "".join(f"3:{verse} {sentence}\n" for verse, sentence in enumerate(SENTENCES * 2, 10)).replace(
             ". ", ". Amen. "
         ),
+        " ".join(f"{sentence} (4:{10 + 2 * n})" for n, sentence in enumerate(SENTENCES)),
         "9:00 Welcome\n9:30 Bees\n10:45 Coffee\n11:00 Stars\n12:30 Lunch\n",
         "00:00 Opening\n02:10 Bees\n07:45 Stars\n\n" + CONTROL.text,
         "We met at 9:30 and left at 10:15.\nThe train at 10:40 was late.\nWe were home by 12:05.\n",
     ],
-    ids=["verses", "agenda", "show notes", "prose"],
+    ids=["verses", "citations", "agenda", "show notes", "prose"],
 )
 def test_other_times_are_not_stamps(text):
     assert fhmm.segment(text, n_segments=1)[0].start_time is None
+
+
+def test_the_fields_of_a_header_are_no_speakers():
+    header = "Classifier: Bread\n" * 4 + "Requires: flour\n" * 3 + "Classifier: Stars\nRequires: dark\n"
+    assert fhmm.segment(header + CONTROL.text, n_segments=1)[0].speakers == ()

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import fhmm
 from tests.formats.helpers import read, rows
+from tests.formats.writers import EXTRACTED, NAMES, Said
 
 
 def clock(seconds):
@@ -223,3 +224,9 @@ def test_dates_and_offsets_of_characters_are_not_times():
         read("a.json", json.dumps(posts), format="transcript")
     parsed = {"text": "One.  Two.", "sentences": [{"start": 0, "end": 4, "text": "One."}]}
     assert read("a.json", json.dumps(parsed)).text == "One.  Two."
+
+
+def test_two_who_speak_at_once_are_not_mixed_word_by_word():
+    overlapping = [Said(0, 3, NAMES[0], "Good bread needs time."), Said(1, 4, NAMES[1], "And some salt too.")]
+    for name in ("assemblyai-utterances+.json", "deepgram-channels+.json", "amazon-channels+.json"):
+        assert read(name, EXTRACTED[name](overlapping)).text == "Good bread needs time.\nAnd some salt too."

@@ -17,7 +17,7 @@ _TIMES = re.compile(rf"\[?(-?)({CLOCK})\s*+(?:[-–—=]{{1,3}} ?>|[-–—→])
 _EXACT_TIME = re.compile(r"\d:\d\d?[:;.,]\d")
 _BROKEN_TIMES = re.compile(r"[^\s>]{0,20} {0,9}-+> {0,9}\S{0,20}(?: +[\w-]+:\S+)*|[-\d:.,\s]+")
 _COMMENT = re.compile(r"(WEBVTT|NOTE)(\s|$)|(STYLE|REGION)$")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _BREAK = re.compile(r"(?i:<br ?/?>)|\\N")
 # Only real tags, so that "x < y and y > z" and "List<String>" stay.
 _STYLING = re.compile(

@@ -1,7 +1,6 @@
 """Where speech recognisers and caption services put the timed speech in their JSON."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fhmm._document import Document
@@ -98,12 +97,12 @@ def amazon(value: Json) -> Speech | None:
 
 
 def read(speech: Speech, file: InputFile) -> Document:
-    """Return the transcript. Sentences on different channels take turns, and are not mixed word by word."""
+    """Return the transcript. Where two speak at once their sentences take turns, and are not mixed word by word."""
     tracks = [
         to_lines(((f"segment {n}", item) for n, item in enumerate(track, 1)), file, speech.per_second)
         for track in speech.tracks
     ]
-    groups = [group for track in tracks for group in (_sentences(track) if tracks[1:] else ([line] for line in track))]
+    groups = [group for track in tracks for group in _utterances(track)]
     lines = [line for group in sorted(groups, key=lambda group: group[0].start_time) for line in group]
     if isinstance(speech.text, str):
         n_missing = _n_letters(speech.text) - _n_letters("".join(line.text for line in lines))
@@ -139,7 +138,8 @@ def _word_by_word(passage: Json) -> list[Json]:
     if not (key and isinstance(text := passage[key], str) and text.strip()):
         return [{**word, **shared} for word in words]
     lowered = text.lower() if len(text.lower()) == len(text) else text
-    starts, found_words, at = [], [], 0
+    starts: list[int] = []
+    found_words, at = [], 0
     for word in words:
         spelling = str(word.get(fields_of(tuple(word)).text or "", "")).strip().lower()
         found = lowered.find(spelling, at, at + len(spelling) + _CHARACTERS_SEARCHED) if spelling else -1
@@ -156,16 +156,21 @@ def _word_by_word(passage: Json) -> list[Json]:
     return [{**word, **shared, "text": text[start:end]} for word, (start, end) in zip(found_words, edges, strict=True)]
 
 
-def _sentences(lines: list[Line]) -> Iterator[list[Line]]:
-    sentence: list[Line] = []
-    for line in lines:
-        last = sentence[-1] if sentence else None
-        if last and (last.text.rstrip().endswith(_SENTENCE_ENDS) or line.start_time - last.end_time > _PAUSE_SECONDS):
-            yield sentence
-            sentence = []
-        sentence.append(line)
-    if sentence:
-        yield sentence
+def _utterances(lines: list[Line]) -> list[list[Line]]:
+    """Group single words into sentences. A longer line stands alone."""
+    groups: list[list[Line]] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        if (
+            before is not None
+            and before.speaker == line.speaker
+            and len(f"{before.text} {line.text}".split()) <= 2
+            and not before.text.rstrip().endswith(_SENTENCE_ENDS)
+            and abs(line.start_time - before.end_time) <= _PAUSE_SECONDS
+        ):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
 
 
 def _by_channel(records: list[Json], key: str) -> list[list[Json]]:

@@ -28,7 +28,7 @@ _UNIT = (
 )
 _START = [re.compile(name + _UNIT) for name in ("(?:start|begin|from)", "(?:time(?:stamp|code)?|offset)")]
 _END, _DURATION = re.compile("(?:end|stop|to)" + _UNIT), re.compile("(?:duration|dur)" + _UNIT)
-_TIME = re.compile(rf"[\[(]?(?:(?P<clock>{CLOCK})|(?P<number>-?\d*[.,]?\d+(?:e[-+]?\d+)?) ?(?P<unit>m?s)?)[\])]?")
+_TIME = re.compile(rf"[\[(]?(?:(?P<clock>{CLOCK})|(?P<number>-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)(?P<unit>m?s)?)[\])]?")
 # A larger number is a date.
 _LATEST = 1e9
 
@@ -117,14 +117,14 @@ def _parse(record: dict[str, Any], text_column: str | None) -> tuple[Line | None
         end = start + _time(duration)[0]
     if record.get("speaker_turn_next"):
         text = f"{text} [SPEAKER_TURN]"
-    speaker = None if speaker is None else str(speaker).strip() or None
+    speaker = None if speaker is None else str(speaker).strip().removesuffix(".0") or None
     return Line(start, end, str(text), speaker), 1 if is_seconds else per_second
 
 
 def _time(value: object) -> tuple[float, bool]:
     """Return a time, or NaN, and whether it is sure to be in seconds."""
     is_seconds = False
-    if isinstance(value, str) and len(value) < 40 and (found := _TIME.fullmatch(value.strip())):
+    if isinstance(value, str) and len(value) < 40 and (found := _TIME.fullmatch("".join(value.split()))):
         is_seconds = bool(found["clock"] or found["unit"])
         value = seconds(found["clock"] or found["number"]) / (1000 if found["unit"] == "ms" else 1)
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LATEST:
