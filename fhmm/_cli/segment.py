@@ -71,8 +71,8 @@ def segment(
 ) -> None:
     """Cut documents where their topic changes, and label each segment with keywords.
 
-    FILE is text, Markdown, HTML, SRT, WebVTT or a recogniser's JSON; CSV, TSV or JSON Lines with a document
-    in each row; a folder; or a pattern. Any file may be gzipped. With - or no FILE, read standard input.
+    FILE is text, Markdown, reStructuredText, HTML, PDF, Word or a transcript; CSV, TSV or JSON Lines with
+    a document in each row; a folder; or a pattern. Any file may be gzipped. With - or no FILE, read standard input.
     To read a table of timed rows as one transcript, give --input-format transcript.
 
     \b

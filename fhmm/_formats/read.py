@@ -17,9 +17,9 @@ from fhmm._text.sources import Source, source_name
 
 
 def read(path: Source, *, encoding: str | None = None, format: str | None = None) -> Document:
-    """Read one document: plain text, Markdown, HTML, captions, a recogniser's JSON or a table of timed rows.
+    """Read one document: plain text, Markdown, reStructuredText, HTML, PDF, Word or a transcript.
 
-    Any file may be gzipped.
+    A transcript is captions, a recogniser's JSON or a table of timed rows. Any file may be gzipped.
 
     Parameters
     ----------
@@ -27,19 +27,23 @@ def read(path: Source, *, encoding: str | None = None, format: str | None = None
         The file, or an open one such as ``sys.stdin.buffer``.
     encoding : str, optional
         Needed only for text that is not UTF-8, UTF-16 or UTF-32 with a byte-order mark, or cp1252.
-    format : {"text", "markdown", "html", "srt", "vtt", "json", "jsonl", "csv", "tsv", "transcript"}, optional
+    format : str, optional
+        One of "text", "markdown", "rst", "html", "pdf", "docx", "srt", "vtt", "json", "jsonl", "csv", "tsv" and
+        "transcript".
         By default it follows from the extension, or else from how the file starts.
 
     Returns
     -------
     Document
-        For plain text and Markdown its ``text`` is the file's, without the byte-order mark and with line ends
-        untouched. For HTML it is the visible text, and for captions the cleaned transcript.
+        For plain text, Markdown and reStructuredText its ``text`` is the file's, without the byte-order mark and with
+        line ends untouched. For HTML, PDF and Word it is the visible text, and for captions the cleaned transcript.
 
     Raises
     ------
     FormatError
         If the file is binary, malformed or in another encoding, or holds many documents (see `read_corpus`).
+    ImportError
+        For PDF or Word, without the ``documents`` extra.
     """
     entries = list(islice(_entries(path, _checked(format), encoding, Columns(), "if timed"), 2))
     for entry in entries:

@@ -31,6 +31,9 @@ READERS = {
     "text": Reader("plain.read"),
     "markdown": Reader("markdown.read", ".md .markdown .mdown .mkd .mdx .rmd .qmd"),
     "html": Reader("webpage.read", ".html .htm .xhtml", rb"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]"),
+    "rst": Reader("rst.read", ".rst .rest"),
+    "pdf": Reader("pdf.reader.read", ".pdf", signature=rb"\s*%PDF-\d"),
+    "docx": Reader("word.reader.read", ".docx .docm .dotx .dotm", signature=rb"PK\x03\x04.*word/document\d?\.xml"),
     # Captions, records and tables.
     "srt": Reader("speech.captions.read", ".srt", rb"\d+[ \t]*[\r\n]+\d+:\d\d:\d\d([,.]\d+)? *-->"),
     "vtt": Reader("speech.captions.read", ".vtt", rb"WEBVTT(\s|$)"),

@@ -2,166 +2,154 @@
 
 import re
 from collections.abc import Iterator
-from html.parser import HTMLParser
+from dataclasses import dataclass
 
+from selectolax.lexbor import LexborNode
+
+from fhmm._formats.html_tags import HEADING_LEVELS, PARAGRAPHS, UNSEEN, is_hidden
+from fhmm._formats.html_tree import parse_page
 from fhmm._formats.input_file import Entry, InputFile
-from fhmm._text.layout import Layout
+from fhmm._formats.text_builder import PARAGRAPH_BREAK, TextBuilder
 
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_WHOLE = frozenset({"pre", "table"})
-_PARAGRAPHS = _HEADINGS | _WHOLE | set(
-    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure "  # noqa: SIM905
-    "footer form header hr legend li main ol p section summary tr ul".split()
-)  # fmt: skip
-_UNSEEN = frozenset({"script", "style", "title", "template", "noscript", "svg", "nav", "select", "iframe", "xml"})
 _FURNITURE_ROLES = frozenset({"navigation", "menu", "menubar", "search", "dialog", "alertdialog"})
-_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # The whole text of a link or a button that only works the page: a heading's permalink, "Skip to content", "Copy".
 _CONTROL = re.compile(r"\s*([#¶§🔗]|(skip|jump) to [\w ]{1,24}|back to top|copy( code)?)\s*", re.IGNORECASE)
 # A smaller main element is a shell that scripts fill, or a mistake.
 _LEAST_MAIN_SHARE = 0.2
-# These need no end tag, so skipping to theirs could lose the rest of the page.
-_MAY_STAY_OPEN = frozenset(
-    "area base body br col dd dt embed hr html img input li link meta option p source tbody td th tr track wbr".split()  # noqa: SIM905
-)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
-# A table of data is smaller than this; a larger one lays out the page, and must not forbid every cut.
-_LARGEST_DATA_TABLE = 5000
 
 
 def read(file: InputFile) -> Iterator[Entry]:
-    """Yield the page as one document."""
-    yield file.document(*parse_html(file.text(is_html=True)))
-
-
-def parse_html(source: str) -> tuple[str, Layout]:
-    """Return a page's text, with a blank line between paragraphs, and where its parts are."""
-    page = _parsed(source, main_only=False)
-    if page.has_main and (main := _parsed(source, main_only=True)).size >= _LEAST_MAIN_SHARE * page.size:
+    """Yield the page as one document, with a blank line between paragraphs."""
+    source = file.text(is_html=True)
+    root = parse_page(source, file.name)
+    page = _Page().read([root])
+    if page.mains and (main := _Page().read(page.mains)).out.size >= _LEAST_MAIN_SHARE * page.out.size:
         page = main
-    text = "".join(page.pieces)
-    return text, Layout(paragraph_starts=tuple(page.starts), headings=tuple(page.headings), blocks=tuple(page.blocks))
+    if not page.out.size and source.strip():
+        page = _Page(keeps_furniture=True).read([parse_page(source, file.name, scripting=False)])
+        if page.out.size:
+            file.warn("has text only in its menus, dialogs or <noscript> elements, so those were read.")
+        else:
+            file.warn("shows no text. If scripts or frames fill it, save it from a browser once it has loaded.")
+    yield file.document(*page.out.finish())
 
 
-def _parsed(source: str, *, main_only: bool) -> "_Page":
-    page = _Page(main_only)
-    # The last tag flushes the text before it. close() would do so too, but takes quadratic time on unfinished tags.
-    page.feed(source + "<p>")
-    page.end_heading()
-    page.end_block()
-    return page
+@dataclass
+class _Element:
+    """An element whose content is being read."""
+
+    node: LexborNode
+    name: str
+    mark: int
+    in_pre: bool = False
+    in_control: bool = False
+    in_main: bool = False
+    table: "_Element | None" = None
+    # Of a table: the mark before its first row with text, and that row's end.
+    header: tuple[int, int] | None = None
 
 
-def _is_hidden(attributes: dict[str, str | None]) -> bool:
-    return (
-        attributes.get("role") in _FURNITURE_ROLES
-        or attributes.get("hidden", "no") in (None, "", "hidden")
-        or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
-    )
+class _Page:
+    def __init__(self, *, keeps_furniture: bool = False) -> None:
+        self.out = TextBuilder()
+        self.mains: list[LexborNode] = []
+        self._keeps_furniture = keeps_furniture
+        self._heading: _Element | None = None
 
+    def read(self, roots: list[LexborNode]) -> "_Page":
+        for root in roots:
+            # Pages nest deeper than Python may recurse.
+            stack = [(_Element(root, "body", 0), iter([root]))]
+            while stack:
+                parent, children = stack[-1]
+                if (node := next(children, None)) is None:
+                    self._leave(stack.pop()[0])
+                elif node.is_text_node:
+                    self._write(node.text_content or "", parent)
+                elif node.is_element_node and (element := self._enter(node, parent)):
+                    stack.append((element, node.iter(include_text=True)))
+        return self
 
-class _Page(HTMLParser):
-    def __init__(self, main_only: bool) -> None:
-        super().__init__()
-        self.has_main = False
-        self._main_only = main_only
-        self._main_tag, self._main_depth = "", 0
-        self._in_control = False
-        self.pieces: list[str] = []
-        self.starts: list[int] = []
-        self.headings: list[tuple[int, int]] = []
-        self.blocks: list[tuple[int, int]] = []
-        self.size = 0
-        self._gap = "\n\n"  # what separates the next text from the last
-        self._skipped_tag, self._skipped_depth = "", 0
-        # The index in `starts` of the first paragraph of the heading or block that is open.
-        self._heading: int | None = None
-        self._block: int | None = None
-        self._in_pre = False
+    def _enter(self, node: LexborNode, parent: _Element) -> _Element | None:
+        name, attributes, out = node.tag or "", node.attributes, self.out
+        if self._is_left_out(node, name, attributes):
+            return None
+        element = _Element(node, name, out.mark(), parent.in_pre, parent.in_control, parent.in_main, parent.table)
+        if (name == "main" or attributes.get("role") == "main") and not parent.in_main:
+            element.in_main = True
+            self.mains.append(node)
+        if name in PARAGRAPHS:
+            out.end_paragraph()
+        if name in HEADING_LEVELS or name == "p":
+            # A heading that was never closed holds the rest of the page.
+            self._end_heading()
+        if name in HEADING_LEVELS:
+            self._heading = element
+        elif name == "pre":
+            element.in_pre = True
+        elif name == "table":
+            element.table = element
+        elif name in ("a", "button"):
+            element.in_control = name == "button" or "#" in (attributes.get("href") or "")
+        elif name == "br":
+            out.gap = PARAGRAPH_BREAK if "\n" in out.gap else "\n"
+        elif name in ("td", "th") and "\n" not in out.gap:
+            out.gap = "\t"
+        elif parent.name == "mfrac" and element.mark > parent.mark:
+            out.gap = "/"
+        return element
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = dict(attrs)
-        hidden = bool(attrs) and _is_hidden(attributes)
-        if self._main_depth:
-            self._main_depth += tag == self._main_tag
-        elif (tag == "main" or attributes.get("role") == "main") and not (hidden or self._skipped_depth):
-            self.has_main, self._main_tag, self._main_depth = True, tag, 1
-        if tag in ("a", "button"):
-            self._in_control = tag == "button" or "#" in (attributes.get("href") or "")
-        if self._skipped_depth:
-            self._skipped_depth += tag == self._skipped_tag
-        elif tag in _UNSEEN or (hidden and tag not in _MAY_STAY_OPEN):
-            self._skipped_tag, self._skipped_depth = tag, 1
-        elif tag in _PARAGRAPHS:
-            self._gap = "\n\n"
-            if tag in _HEADINGS or tag == "p":
-                self.end_heading()
-            if tag in _HEADINGS:
-                self._heading, self._block = len(self.starts), None
-            elif tag in _WHOLE:
-                self._block, self._in_pre = len(self.starts), tag == "pre"
-        elif tag == "br":
-            self._gap = "\n\n" if "\n" in self._gap else "\n"
-        elif tag in ("td", "th"):
-            self._gap = self._gap if "\n" in self._gap else "\t"
+    def _leave(self, element: _Element) -> None:
+        name, out = element.name, self.out
+        if name in PARAGRAPHS:
+            out.end_paragraph()
+        if element is self._heading:
+            self._end_heading()
+        elif name == "pre":
+            out.add_code(element.mark)
+        elif name == "math":
+            out.add_formula(element.mark)
+        elif name == "table":
+            out.add_table(element.mark, element.header)
+        elif name == "tr" and element.table and not element.table.header and out.mark() > element.mark:
+            element.table.header = element.mark, out.size
 
-    def handle_endtag(self, tag: str) -> None:
-        if self._main_depth:
-            self._main_depth -= tag == self._main_tag
-        if tag in ("a", "button"):
-            self._in_control = False
-        if self._skipped_depth:
-            self._skipped_depth -= tag == self._skipped_tag
-        elif tag in _PARAGRAPHS:
-            self._gap = "\n\n"
-            if tag in _HEADINGS:
-                self.end_heading()
-            elif tag in _WHOLE:
-                self.end_block()
+    def _end_heading(self) -> None:
+        if self._heading is not None:
+            self.out.add_heading(self._heading.mark, HEADING_LEVELS[self._heading.name])
+        self._heading = None
 
-    def handle_data(self, data: str) -> None:
-        if self._skipped_depth or (self._main_only and not self._main_depth):
+    def _is_left_out(self, node: LexborNode, name: str, attributes: dict[str, str | None]) -> bool:
+        if is_hidden(name, attributes):
+            return True
+        if name in ("nav", "noscript", "noframes") or attributes.get("role") in _FURNITURE_ROLES:
+            return not self._keeps_furniture
+        # KaTeX and MathJax draw a formula for the eye, and put MathML beside it for screen readers.
+        is_drawn = attributes.get("aria-hidden") == "true"
+        return name in UNSEEN or (is_drawn and (_is_mathml_copy(node.prev) or _is_mathml_copy(node.next)))
+
+    def _write(self, data: str, parent: _Element) -> None:
+        out = self.out
+        if parent.in_control and _CONTROL.fullmatch(data):
             return
-        if self._in_control and _CONTROL.fullmatch(data):
-            return
-        if self._in_pre:
+        if parent.in_pre:
             data = data.replace("\r\n", "\n").replace("\r", "\n")
-            data = data.lstrip("\n") if self._gap == "\n\n" else data
+            data = data.lstrip("\n") if out.gap == PARAGRAPH_BREAK else data
             body = data.rstrip("\n")
-            self._write(body)
-            self._gap += data[len(body) :]
+            out.write(body)
+            out.gap += data[len(body) :]
             return
         data = _SPACE.sub(" ", data)
         if data.startswith(" "):
-            self._gap = self._gap or " "
+            out.gap = out.gap or " "
         # Word and mail programs fill empty paragraphs with a no-break space.
-        if not (data.isspace() and "\n" in self._gap):
-            self._write(data.strip(" "))
+        if not (data.isspace() and "\n" in out.gap):
+            out.write(data.strip(" "))
         if data.endswith(" "):
-            self._gap = self._gap or " "
+            out.gap = out.gap or " "
 
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Take ``<![...>`` for a comment, as browsers do; the base class may raise AssertionError."""
-        return self.parse_bogus_comment(i)  # type: ignore[attr-defined, no-any-return, unused-ignore]
 
-    def end_heading(self) -> None:
-        if self._heading is not None and self._heading < len(self.starts):
-            self.headings.append((self.starts[self._heading], self.size))
-        self._heading = None
-
-    def end_block(self) -> None:
-        if self._block is not None and self._block < len(self.starts):
-            start = self.starts[self._block]
-            if self._in_pre or self.size - start <= _LARGEST_DATA_TABLE:
-                self.blocks.append((start, self.size))
-        self._block, self._in_pre = None, False
-
-    def _write(self, text: str) -> None:
-        if not text:
-            return
-        gap = self._gap if self.size else ""
-        if self._gap.startswith("\n\n"):
-            self.starts.append(self.size + len(gap))
-        self.pieces += gap, text
-        self.size += len(gap) + len(text)
-        self._gap = ""
+def _is_mathml_copy(node: LexborNode | None) -> bool:
+    child = node and node.is_element_node and not is_hidden("", node.attributes) and node.first_child
+    return isinstance(child, LexborNode) and child.tag == "math"

@@ -41,7 +41,7 @@ def read(document: Document, cache: WordCache, openings: Openings | None = None)
         forms=words.forms,
         spellings=words.spellings,
         folded=table.folded.take(rows).tolist(),
-        terms=without_spans(terms.take(words.forms), words.spans, layout.labels),
+        terms=without_spans(terms.take(words.forms), words.spans, layout.labels + layout.hidden + layout.formulas),
         stems=table.stems.take(stem_rows).tolist(),
         vocabulary_ids=table.vocabulary_ids.take(stem_rows),
         gap_kinds=words.gap_kinds,
@@ -73,9 +73,9 @@ def without_spans(
 def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, Any]:
     """Drop the gaps that the layout forbids, and say what it knows of the others."""
     headings = np.zeros(len(gaps), bool)
-    if layout.headings or layout.blocks:
+    if layout.headings or layout.blocks or layout.hidden or layout.formulas:
         keep = np.ones(len(gaps), bool)
-        for start, end in layout.blocks:
+        for start, end in layout.blocks + layout.hidden + layout.formulas:
             keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end)] = False
         for start, end in layout.headings:
             first, after = offsets.searchsorted(start, "right"), offsets.searchsorted(end)
@@ -121,6 +121,10 @@ def _word_gaps(reading: Reading, runs: list[tuple[int, int]], openings: Openings
     chosen = np.zeros(n_words, bool)
     for first, end in runs:
         chosen[first + _SPACING : end - _SPACING + 1] = True
+        spans = reading.spans[first:end]
+        if reading.text.count("\u200b", spans[0, 0], spans[-1, 1]) * 2 * _SPACING >= end - first:
+            # Zero-width spaces mark the true words of Thai or Khmer, of which the scanner's are only pieces.
+            scores[first + 1 : end][spans[1:, 0] == spans[:-1, 1]] = -np.inf
     for distance in range(1, _SPACING + 1):
         chosen[distance:] &= scores[distance:] > scores[:-distance]
         chosen[:-distance] &= scores[:-distance] >= scores[distance:]

@@ -1,6 +1,9 @@
 """What a file or a caller knows about a text beyond its characters."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 # The kind of the gap before a word. A document's first word follows a paragraph gap.
@@ -41,9 +44,11 @@ class Layout:
     labels: tuple[tuple[int, int], ...] = ()
     # The level of each heading, 1 for the outermost. Empty where the headings have no levels.
     heading_levels: tuple[int, ...] = ()
-    # (start, end) of markup that a viewer would not show: front matter, comments, anchors.
+    # (start, end) of markup that a viewer would not show: front matter, comments, anchors. No two overlap.
     hidden: tuple[tuple[int, int], ...] = ()
-    # (start, end of the header row, end) of each block that is a table.
+    # (start, end) of mathematics. Like hidden markup, it is no evidence of a topic, and has no cut inside.
+    formulas: tuple[tuple[int, int], ...] = ()
+    # (start, end of the header row, end) of each table. A long one from HTML or Word is not among the blocks.
     tables: tuple[tuple[int, int, int], ...] = ()
     # Where each page of a PDF starts. A page without text starts where the next one does.
     page_starts: tuple[int, ...] = ()
@@ -59,3 +64,23 @@ EXTRACTED = Layout(extracted=True)
 def with_line_feeds(text: str) -> str:
     """Return the text with LF for every line end, and every offset as it was."""
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+
+
+def merged(spans: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    """Return the spans in order, with those that overlap made one."""
+    result: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if result and start < result[-1][1]:
+            result[-1] = result[-1][0], max(end, result[-1][1])
+        else:
+            result.append((start, end))
+    return tuple(result)
+
+
+def visible_text(text: str, layout: Layout, start: int, end: int) -> str:
+    """Return ``text[start:end]`` without its hidden markup."""
+    pieces, index = [], bisect_right(layout.hidden, start, key=itemgetter(1))
+    while index < len(layout.hidden) and layout.hidden[index][0] < end:
+        pieces.append(text[start : layout.hidden[index][0]])
+        start, index = layout.hidden[index][1], index + 1
+    return "".join([*pieces, text[start:end]])

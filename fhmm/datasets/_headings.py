@@ -8,6 +8,7 @@ from fhmm._formats.markdown import markdown_layout
 from fhmm.datasets._gold import Section
 
 _HASHES = re.compile(r"[\s>*+-]*(#{1,6})(?:\s|$)")
+_ELEMENT = re.compile(r"[\s>*+-]*<h([1-6]).*>", re.IGNORECASE)
 # A rule, or the fence of front matter. Writers put rules before headings, so one would give the boundary away.
 _RULE = re.compile(r" {0,3}([-*_+])(?:[ \t]*\1){2,}[ \t]*")
 
@@ -24,7 +25,7 @@ def markdown_sections(text: str, depth: int | None) -> list[Section]:
                 sections.append(Section(label=title))
         elif start not in block_ends:
             _add_paragraph(sections[-1], _sentences(text[start:end]))
-        elif not (start == 0 and _RULE.fullmatch(text[:3])):
+        elif not _RULE.fullmatch(text[start : start + 3]) or (start, block_ends[start]) not in layout.hidden[:1]:
             _add_paragraph(sections[-1], [" ".join(text[start : block_ends[start]].split())])
     return sections
 
@@ -38,6 +39,8 @@ def _heading(source: str) -> tuple[int, str]:
     if hashes := _HASHES.match(source):
         words = source[hashes.end() :].split()
         return len(hashes[1]), " ".join(words[:-1] if words and not words[-1].strip("#") else words)
+    if element := _ELEMENT.fullmatch(source):
+        return int(element[1]), " ".join(re.sub("<[^<>]*>", "", source).split())
     *words, underline = source.split()
     return 1 if underline.endswith("=") else 2, " ".join(words)
 

@@ -48,7 +48,7 @@ def test_bad_files_are_named_and_the_rest_go_on_in_order(cli, jobs):
     outcome = cli(f"segment rail.txt paper.pdf empty.txt gone.txt bread.txt -f json -j {jobs}")
     assert (outcome.status, outcome.sources) == (1, ["rail.txt", "empty.txt", "bread.txt"])
     pdf, gone = outcome.err.splitlines()
-    assert pdf.startswith("fhmm: paper.pdf is a PDF")
+    assert pdf.startswith("fhmm: paper.pdf is a damaged PDF")
     assert gone == "fhmm: gone.txt: No such file or directory."
 
 

@@ -139,7 +139,7 @@ def sound():
 
 
 BINARIES = {
-    "PDF.*pdftotext": b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n",
+    "PDF": b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n",
     "Word": zipped("[Content_Types].xml", "word/document.xml"),
     "Excel.*CSV": zipped("[Content_Types].xml", "xl/workbook.xml"),
     "zip": zipped("notes.txt"),

@@ -130,7 +130,7 @@ def test_format_overrides_the_extension():
     assert read("page.html", "<p>a</p>", format="text").text == "<p>a</p>"
     assert read("page.txt", "<p>a</p>", format="html").text == "a"
     with pytest.raises(ValueError, match="format must be one of"):
-        read("page.txt", "", format="pdf")
+        read("page.txt", "", format="rtf")
 
 
 def test_markdown_is_guessed_only_without_an_extension():

@@ -248,3 +248,8 @@ def test_length_reads_the_text_only_a_few_times_over(length, max_size):
 def test_impossible_limits_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         spans_of(SENTENCE, **options)
+
+
+def test_a_zero_width_space_marks_where_thai_may_be_cut(inputs):
+    document = fhmm.read(inputs / "reported" / "thai_cut.txt")
+    assert {document.text[chunk.start - 1] for chunk in fhmm.segment(document, max_size=30)[1:]} == {"\u200b"}

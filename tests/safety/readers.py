@@ -10,7 +10,9 @@ from contextlib import suppress
 from functools import partial
 
 import fhmm
+from fhmm._formats.markup import markup_layout
 from fhmm.datasets import read_gold, read_reuters
+from tests.formats.document_writers import column, drawn_pdf, paragraph, text_box, word_file
 from tests.formats.writers import EXTRACTED, STAMPED, speech
 
 from .sound import check
@@ -44,6 +46,20 @@ SEEDS = {
         b"<BODY>x &lt;y&#3;</BODY></REUTERS>\n"
     ],
 }
+_BODY = (
+    paragraph("Bread", "Heading1", '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>')
+    + f"<w:tbl><w:tr><w:tc>{paragraph(text_box(paragraph('Yeast.')))}</w:tc></w:tr></w:tbl>"
+)
+_PAGE = [(72, 60, "Bread", 16), *column(["It rises slow-", "ly."]), (290, 800, "1")]
+SEEDS["rst"] = [
+    b"T\n===\n\n- a::\n\n    x\n\n.. code:: py\n   :a: b\n\n   y\n\n.. c\n\n= =\na b\n= =\n\n:math:`x` `a <b>`_\n"
+]
+SEEDS["markdown"].append(b"a $x$ [b](c) <!-- d -->\n$$\na\n=\n$$\n\\[\nb\n\\]\n")
+SEEDS["pdf"] = [drawn_pdf([_PAGE, _PAGE], pageCompression=0)]
+SEEDS["docx"] = [word_file(_BODY)]
+# Changes to a zip archive only fail its checksum, so the XML inside is a target of its own.
+SEEDS["docx-body"] = [_BODY.encode()]
+SEEDS["markup"] = SEEDS["html"] + SEEDS["rst"] + SEEDS["markdown"]
 _SAID = speech(["Bread rises slowly.", "It does.", "Stars shine.", "Yes."])
 for _name, _write in (EXTRACTED | STAMPED).items():
     _format = {"txt": "text", "sbv": "text", "md": "markdown"}.get(_suffix := _name.split(".")[1], _suffix)
@@ -53,6 +69,16 @@ SEEDS["guessed"] = [seed for seeds in SEEDS.values() for seed in seeds]
 
 def _documents(format, path):
     return list(fhmm.read_corpus(path, format=None if format == "guessed" else format))
+
+
+def _word_bodies(format, path):
+    path.write_bytes(word_file(path.read_bytes().decode(errors="replace")))
+    return _documents("docx", path)
+
+
+def _strings(format, path):
+    text = path.read_bytes().decode(errors="replace")
+    return [fhmm.Document._with_layout(text, markup_layout(text))]
 
 
 def _golds(format, path):
@@ -68,7 +94,8 @@ def _stories(format, path):
 
 
 def read_and_use(format, content, path):
-    read = _stories if format == "reuters" else _golds if format.startswith("gold-") else _documents
+    special = {"reuters": _stories, "docx-body": _word_bodies, "markup": _strings}
+    read = special.get(format, _golds if format.startswith("gold-") else _documents)
     path.write_bytes(content)
     documents = []
     with warnings.catch_warnings():

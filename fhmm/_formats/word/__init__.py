@@ -1,0 +1,1 @@
+"""Word's .docx: the package's parts, their styles and list numbers, and the walk through the body."""
