@@ -28,7 +28,7 @@ def read_parts(data: bytes, name: str) -> dict[str, Element]:
             check_unpacked_size(member.file_size, name)
             with archive.open(member) as part:
                 content = part.read(member.file_size)  # no more than it declares
-            return parse_xml(content)  # type: ignore[arg-type]
+            return parse_xml(content)  # type: ignore[arg-type, unused-ignore]
 
         def related(uri: PackURI) -> dict[str, PackURI]:
             links = parsed(uri.rels_uri) if uri.rels_uri.lower() in members else ()
