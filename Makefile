@@ -16,7 +16,7 @@ install = $(1)/bin/python tools/requirements.py $(2) > $(1)/requirements.txt \
 build: $(VENV)/.installed $(VENV)/.built
 
 demo: build
-	$(BIN)/fhmm segment examples/demo.txt
+	$(BIN)/fhmm segment examples/sourdough.vtt --format chapters
 
 # ARGS goes to the command, as in: make bench ARGS="--bench hmm"
 test: $(VENV)/.extra-test build

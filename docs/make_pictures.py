@@ -1,7 +1,8 @@
-"""Redraw docs/images/page.png and plot.png from examples/demo.txt. It needs Chromium and matplotlib."""
+"""Redraw docs/images/page.png and plot.png from the demo talk. It needs Chromium and matplotlib."""
 
 import subprocess
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import fhmm
@@ -10,8 +11,8 @@ DOCS = Path(__file__).parent
 
 
 def main() -> None:
-    text = fhmm.read(DOCS.parent / "examples" / "demo.txt").text
-    result = fhmm.segment(fhmm.Document(text, source="demo.txt"))
+    with chdir(DOCS.parent / "examples"):  # so that the page is headed by the file's name alone
+        result = fhmm.segment(fhmm.read("sourdough.vtt"))
     page, plot = DOCS / "images" / "page.png", DOCS / "images" / "plot.png"
     with tempfile.TemporaryDirectory() as folder:
         html = Path(folder, "page.html")

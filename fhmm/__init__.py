@@ -18,11 +18,14 @@ if _TYPE_CHECKING:
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
     from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
+    from fhmm._results import Section as Section
     from fhmm._results import Segment as Segment
     from fhmm._search.index import PassageIndex as PassageIndex
     from fhmm._search.passages import Hit as Hit
+    from fhmm._segmentation import Outline as Outline
     from fhmm._segmentation import Segmentation as Segmentation
     from fhmm._segmenter.api import load as load
+    from fhmm._segmenter.api import outline as outline
     from fhmm._segmenter.api import segment as segment
     from fhmm._segmenter.api import segment_many as segment_many
     from fhmm._segmenter.segmenter import Segmenter as Segmenter
@@ -42,10 +45,13 @@ _HOMES = {
     "read_corpus": "fhmm._formats.read",
     "Segmenter": "fhmm._segmenter.segmenter",
     "load": "fhmm._segmenter.api",
+    "outline": "fhmm._segmenter.api",
     "segment": "fhmm._segmenter.api",
     "segment_many": "fhmm._segmenter.api",
     "Hit": "fhmm._search.passages",
     "PassageIndex": "fhmm._search.index",
+    "Outline": "fhmm._segmentation",
+    "Section": "fhmm._results",
     "Segment": "fhmm._results",
     "Segmentation": "fhmm._segmentation",
 }

@@ -1,9 +1,9 @@
 """What segmenting finds, as plain data for the writers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, overload
+from typing import NamedTuple, Protocol, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,16 +31,63 @@ class Segment:
     end_time: float | None = None
     #: The named speakers, in order of first speaking; empty if the text names none.
     speakers: tuple[str, ...] = ()
+    #: A short phrase that says what the passage is about, or the heading that opens it.
+    title: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section(Segment):
+    """A :class:`Segment` of an outline."""
+
+    #: Its subsections, whose texts join to its own; empty for a leaf.
+    children: tuple["Section", ...] = ()
+
+
+class NewHeading(NamedTuple):
+    """A Markdown heading that a text needs in order to show its outline."""
+
+    offset: int
+    level: int
+    title: str | None  # None where the text has the words, and lacks only the marks
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SectionTree(Sequence[Section]):
+    """The first level of an outline. ``Outline`` adds the method that writes it out."""
+
+    #: The whole text, which every offset indexes.
+    text: str
+    #: Where the text came from, if it was read from a file.
+    source: str | None = field(compare=False)
+    _sections: tuple[Section, ...]
+    _new_headings: tuple[NewHeading, ...]
+
+    def __len__(self) -> int:
+        return len(self._sections)
+
+    @overload
+    def __getitem__(self, index: int) -> Section: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Section]: ...
+
+    def __getitem__(self, index: int | slice) -> Section | Sequence[Section]:
+        return self._sections[index]
+
+    def __repr__(self) -> str:
+        return f"<Outline of {len(self.text):,} characters, with {len(self):,} sections at the first level>"
 
 
 class WordDetail(Protocol):
-    """The per-word results, which are large and so are computed only when someone asks. It pickles."""
+    """The per-word results and the outline, which are costly and so are computed only on request. It pickles."""
 
     def spans(self) -> NDArray[np.int64]: ...
 
     def topics(self) -> NDArray[np.float32]: ...
 
     def top_words(self, topic: int) -> list[str]: ...
+
+    def sections(self, segments: Sequence[Segment]) -> Sequence[Section]: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

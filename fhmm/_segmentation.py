@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from fhmm._results import Result
+from fhmm._results import Result, SectionTree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,3 +57,19 @@ class Segmentation(Result):
         from fhmm._render.page import notebook_view
 
         return notebook_view(self)
+
+
+class Outline(SectionTree):
+    """The first level of a text's outline: a sequence of :class:`Section`, each with its children."""
+
+    def render(self, format: str = "text") -> str:
+        """Return what ``fhmm outline --format`` prints.
+
+        Parameters
+        ----------
+        format : {"text", "json", "markdown"}
+            An indented list; one line of JSON; or the text itself, with headings put in and no other change.
+        """
+        from fhmm._render.outlines import render_outlines
+
+        return "".join(render_outlines([self], format))

@@ -69,7 +69,7 @@ def segment(
     stream: bool,
     **given: Any,
 ) -> None:
-    """Cut documents where their topic changes, and label each segment with keywords.
+    """Cut documents where their topic changes, and give each segment a title and keywords.
 
     FILE is text, Markdown, reStructuredText, HTML, PDF, Word or a transcript; CSV, TSV or JSON Lines with
     a document in each row; a folder; or a pattern. Any file may be gzipped. With - or no FILE, read standard input.

@@ -1,4 +1,19 @@
 """Which kernels are built once. ``setup.py`` reads this file too, so it imports nothing."""
 
 # Integer work gains nothing from AVX2; every other kernel also gets an AVX2 build on x86-64.
-SCALAR = frozenset({"cpu", "decoder", "keywords", "phrases", "scanner", "sentences", "tally", "units", "windows"})
+SCALAR = frozenset(
+    {
+        "cpu",
+        "decoder",
+        "keywords",
+        "phrases",
+        "scanner",
+        "sentences",
+        "tally",
+        "title_phrases",
+        "title_words",
+        "units",
+        "windows",
+        "word_classes",
+    }
+)

@@ -1,4 +1,4 @@
-"""Words that could stand as each segment's title."""
+"""The words that set each segment apart."""
 
 import re
 from functools import cache
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from fhmm._decoding.forbidden_gaps import ADDRESS, LONGEST_HEADING
 from fhmm._kernels import keywords as kernel
-from fhmm._labelling.title_words import CAPITALISED, CLASS_WEIGHTS, GRAMMAR, UNSPACED, WEAK, classify
+from fhmm._labelling.function_words import language_of
+from fhmm._labelling.keyword_classes import CAPITALISED, CLASS_WEIGHTS, WEAK, classify
+from fhmm._labelling.unspaced import UNSPACED, whole_word
 from fhmm._reading.prepare import without_spans
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_cache import PerSpelling
@@ -29,10 +31,6 @@ _MARKS = {
 _NUMBERING = re.compile(r"(?i:chapter|section|part|appendix|page)|[IVX]+")
 _SENTENCE_MARK = re.compile(r"[.,;!|。]")
 _HEADING_KEYWORDS = 2
-_KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]")
-_KANA = re.compile("[\u3041-\u30ff]")
-_LONGEST_COMPOUND = 12
-_OCCURRENCES_COMPARED = 6
 
 
 def keywords(
@@ -53,7 +51,7 @@ def keywords(
         return [()] * len(firsts)
 
     # Spare candidates replace duplicates, of which character pairs give many.
-    terms = _without_marks(reading)
+    terms = reading.cached(prose_terms)
     best, seen_inside = rank(reading, terms, starts, rarity, 3 * n_keywords)
     found = []
     headed: set[int] = set()
@@ -74,8 +72,8 @@ def keywords(
             label = reading.spellings[form]
             if not (label.isascii() and label.islower() and label.isalpha()):
                 if len(label) <= 4 and UNSPACED.match(label):
-                    label = _whole_word(reading.text, label, reading.spans[first, 0], reading.spans[end - 1, 1])
-                    if any(label in other or other in label for other in chosen):
+                    label = whole_word(reading, word, first, end)
+                    if not label or any(label in other or other in label for other in chosen):
                         continue
                 else:
                     has_capital = bool(seen_inside[form]) and not _has_headings_capital(reading, word, heading)
@@ -96,7 +94,7 @@ def rank(
         terms,
         reading.forms,
         reading.gap_kinds,
-        reading.per_spelling(_classifier(reading.language)),
+        reading.per_spelling(_classifier(reading.cached(language_of))),
         CLASS_WEIGHTS,
         # The root keeps a rare word said twice from beating the subject said ten times.
         np.sqrt(rarity, dtype=np.float32),
@@ -115,7 +113,7 @@ def _classifier(language: str) -> PerSpelling:
     return lambda spellings: np.frombuffer(classify(spellings, language), np.uint8)
 
 
-def _without_marks(reading: Reading) -> NDArray[np.int32]:
+def prose_terms(reading: Reading) -> NDArray[np.int32]:
     """Return the terms, with the words of transcription marks, addresses and markup turned into stop words."""
     text, start, end = reading.text, max(int(reading.spans[0, 0]) - 1, 0), int(reading.spans[-1, 1]) + 1
     marks = [
@@ -137,7 +135,7 @@ def _heading_words(reading: Reading, first: int, end: int) -> list[int]:
         spellings = [reading.spellings[form] for form in reading.forms[first:after].tolist()]
         words = [
             word
-            for word, spelling, kind in zip(count(first), spellings, classify(spellings, reading.language))
+            for word, spelling, kind in zip(count(first), spellings, classify(spellings, reading.cached(language_of)))
             if reading.terms[word] >= 0 and WEAK <= kind <= CAPITALISED and not _NUMBERING.fullmatch(spelling)
         ]
         if words:
@@ -180,40 +178,6 @@ def _usual_spelling(reading: Reading, word: int, label: str, seen_inside: bool) 
         before, after = reading.text[max(start - 12, 0) : start], reading.text[end : end + 12]
         shouted = (before + after).isupper() or (len(label) > 6 and label.isalpha())
         return label.lower() if shouted else label
-    if seen_inside or reading.language == "de" or not label[1:].islower():
+    if seen_inside or reading.cached(language_of) == "de" or not label[1:].islower():
         return label
     return label.replace("İ", "i").lower()
-
-
-def _whole_word(text: str, pair: str, start: int, end: int) -> str:
-    """Grow a pair of characters from an unspaced script for as long as its occurrences agree."""
-    places: list[int] = []
-    place = text.find(pair, start, end)
-    while place >= 0 and len(places) < _OCCURRENCES_COMPARED:
-        places.append(place)
-        place = text.find(pair, place + len(pair), end)
-    if not places:
-        return pair
-    katakana = bool(_KATAKANA.match(pair))
-
-    def continues(shift: int) -> bool:
-        if places[0] + shift < start or places[-1] + shift >= end:
-            return False
-        character = text[places[0] + shift]
-        if not UNSPACED.match(character) or GRAMMAR.match(character) or character == "・":
-            return False
-        if bool(_KATAKANA.match(character)) != katakana:
-            return False
-        # A run of katakana is one word, whatever the other occurrences do.
-        return katakana or all(text[place + shift] == character for place in places)
-
-    left, right = 0, len(pair)
-    while right - left <= _LONGEST_COMPOUND and continues(right):
-        right += 1
-    while right - left <= _LONGEST_COMPOUND and continues(left - 1):
-        left -= 1
-    # A lone occurrence agrees with itself up to the end of its clause, which is a word only if it is short.
-    # In Japanese it stops at the next kana, and so at the end of a word.
-    japanese = _KANA.search(text, max(places[0] - _LONGEST_COMPOUND, 0), places[0] + _LONGEST_COMPOUND)
-    longest = _LONGEST_COMPOUND if japanese or len(places) > 1 else 4
-    return text[places[0] + left : places[0] + right] if right - left <= longest else pair

@@ -7,8 +7,6 @@ from fhmm._render.escape import for_caption, for_terminal
 from fhmm._render.labels import clock, title
 from fhmm._results import Result
 
-_TITLE_WORDS = 3
-
 
 def require_times(result: Result) -> None:
     """Raise ValueError unless every segment has its times."""
@@ -32,12 +30,12 @@ def _chapters(result: Result, resolution: int) -> list[tuple[int, str]]:
     for segment in result:
         start = round((segment.start_time or 0) * 1000) // resolution * resolution if chapters else 0
         if not chapters or start > chapters[-1][0]:
-            chapters.append((start, title(segment, len(chapters) + 1, _TITLE_WORDS)))
+            chapters.append((start, title(segment, len(chapters) + 1)))
     return chapters
 
 
 def chapter_list(results: Iterable[Result]) -> Iterator[str]:
-    """Yield ``00:00 keywords`` lines; of several documents, each list follows its document's name."""
+    """Yield ``00:00 title`` lines; of several documents, each list follows its document's name."""
     results = iter(results)
     first_two = list(islice(results, 2))
     for number, result in enumerate(chain(first_two, results), 1):

@@ -15,6 +15,7 @@ _NOT_HTML = re.compile(f"[{_BROKEN}]")
 _BREAKS = re.compile(f"[\t{_LINE_BREAKS}]+")
 _RARE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _RAW_IN_JSON = re.compile(f"[{_BROKEN}{_BIDI}{_LINE_BREAKS}]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>&#~|${}]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
@@ -46,6 +47,11 @@ def for_label(text: str) -> str:
 def for_caption(text: str) -> str:
     """Return one line of a WebVTT cue; with ``>`` escaped it cannot hold a timing arrow either."""
     return html.escape(for_terminal(text), quote=False)
+
+
+def for_markdown(text: str) -> str:
+    """Return one line in which no character is markup."""
+    return _MARKDOWN.sub(r"\\\g<0>", for_terminal(text))
 
 
 def json_line(record: object) -> str:

@@ -3,9 +3,9 @@
 from fhmm._results import Segment
 
 
-def title(segment: Segment, number: int, n_keywords: int | None = None) -> str:
-    """Return the segment's keywords, or its number if it has none. The result is not escaped."""
-    return ", ".join(segment.keywords[:n_keywords]) or f"Part {number}"
+def title(segment: Segment, number: int) -> str:
+    """Return the segment's title, or its number if a titler left it none. The result is not escaped."""
+    return segment.title or f"Part {number}"
 
 
 def clock(seconds: float) -> str:

@@ -1,9 +1,10 @@
 """One HTML page that needs nothing else: no script, no font and no network."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from fhmm._errors import LimitError
@@ -12,7 +13,7 @@ from fhmm._render.labels import clock, counted, facts, title
 from fhmm._render.palette import COLOURS, N_PATTERNS, Palette, cut_offsets, palette_of
 from fhmm._render.strip import strip
 from fhmm._render.tinting import TintedText
-from fhmm._results import Result
+from fhmm._results import Result, Section
 
 MAX_WORDS = 1_000_000
 # A notebook keeps every output in its own file, and shows it without being asked.
@@ -81,10 +82,11 @@ def _article(result: Result, anchor: str, unnamed: str) -> Iterator[str]:
         f"<p>{' · '.join(summary)}</p></header>\n"
     )
     if len(result):
-        palette = palette_of(result)
+        palette, outline = palette_of(result), result._detail.sections(result._segments)
         yield strip(result, palette, anchor)
-        yield f'\n<div class="columns"><aside>{_legend(palette)}\n{_contents(result, anchor)}</aside>\n<div>\n'
-        yield from _sections(result, palette, anchor)
+        yield f'\n<div class="columns"><aside>{_legend(palette)}\n'
+        yield f"<nav><h2>Contents</h2>{_contents(outline, anchor)}</nav></aside>\n<div>\n"
+        yield from _sections(result, palette, anchor, sorted(set(_starts(outline))))
         yield "</div></div>\n"
     yield "</article>\n"
 
@@ -111,16 +113,27 @@ def _legend(palette: Palette) -> str:
     )
 
 
-def _contents(result: Result, anchor: str) -> str:
+def _contents(sections: Sequence[Section], anchor: str) -> str:
     entries = "".join(
-        f'<a href="#{anchor}-{number}"><small>{number if segment.start_time is None else clock(segment.start_time)}'
-        f"</small><bdi>{for_label(title(segment, number, 3))}</bdi></a>"
-        for number, segment in enumerate(result, 1)
+        f'<li><a href="#{anchor}-at-{section.start}">'
+        f"<small>{number if section.start_time is None else clock(section.start_time)}</small>"
+        f"<bdi>{for_label(title(section, number))}</bdi></a>{_contents(section.children, anchor)}</li>"
+        for number, section in enumerate(sections, 1)
     )
-    return f"<nav><h2>Segments</h2>{entries}</nav>"
+    return entries and f"<ol>{entries}</ol>"
 
 
-def _sections(result: Result, palette: Palette, anchor: str) -> Iterator[str]:
+def _starts(sections: Sequence[Section]) -> Iterator[int]:
+    for section in sections:
+        yield section.start
+        yield from _starts(section.children)
+
+
+def _target(anchor: str, offset: int) -> str:
+    return f'<b id="{anchor}-at-{offset}"></b>'
+
+
+def _sections(result: Result, palette: Palette, anchor: str, targets: list[int]) -> Iterator[str]:
     tinted = TintedText(result, palette)
     columns = {topic: column for column, topic in enumerate(palette.topics)}
     for number, (segment, cut) in enumerate(zip(result, cut_offsets(result), strict=False), 1):
@@ -129,11 +142,21 @@ def _sections(result: Result, palette: Palette, anchor: str) -> Iterator[str]:
         repeated = result.text[segment.start : cut].strip()
         # The browser lays out only the sections in view, and needs a guess at the height of the others.
         height = 6 + 1.7 * (len(own) // _CHARACTERS_A_LINE + own.count("\n"))
+        # The contents link to the top of a segment, or to a place in its text.
+        end = max(start, cut + len(own.rstrip()))
+        places = targets[bisect_left(targets, cut) : bisect_left(targets, segment.end)]
+        top = "".join(_target(anchor, place) for place in places if place <= start)
+        inner = [place for place in places if place > start]
+        text = "".join(
+            (_target(anchor, first) if first > start else "") + tinted.between(first, min(last, end))
+            for first, last in pairwise([start, *inner, end])
+        )
         yield (
             f'<section id="{anchor}-{number}" style="contain-intrinsic-size:auto {height:.0f}em">'
-            f"<h2><span>{number}</span><bdi>{for_label(title(segment, number))}</bdi>"
+            f"{top}<h2><span>{number}</span><bdi>{for_label(title(segment, number))}</bdi>"
             f"{_chip(palette, columns.get(segment.topic, len(columns)), f'topic {segment.topic}')}</h2>"
             f'<p class="facts">{for_label(" · ".join(facts(segment, number)))}</p>'
+            f'<p class="facts"><bdi>{for_label(", ".join(segment.keywords))}</bdi></p>'
             + (f'<div class="overlap" lang="" dir="auto">{for_html(repeated)}</div>' if repeated else "")
-            + f'<div class="text" lang="" dir="auto">{tinted.between(start, cut + len(own.rstrip()))}</div></section>\n'
+            + f'<div class="text" lang="" dir="auto">{text}</div></section>\n'
         )

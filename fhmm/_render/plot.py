@@ -1,5 +1,6 @@
 """The mixture along the text, drawn with matplotlib."""
 
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +22,7 @@ _INK = "#1f2328"
 _BAND_BOTTOM, _BAND_HEIGHT = -0.34, 0.24
 _MOST_RULES = 100
 _LONGEST_LABEL = 36
+_LEAST_ROOM, _TITLE_LINES = 8, 3
 # Dollar signs and backslashes in a user's words are not mathematics.
 _LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -89,10 +91,9 @@ def _draw_segments(result: Result, ax: "Axes", cuts: np.ndarray) -> None:
     # The legend takes about a quarter of the width, and a small letter about a fourteenth of an inch.
     letters_a_word = 0.75 * 14 * ax.bbox.width / ax.figure.dpi / cuts[-1]
     for number, (segment, first, end) in enumerate(zip(result, cuts, cuts[1:], strict=False), 1):
-        room = (end - first) * letters_a_word
-        words = [for_terminal(word) for word in segment.keywords[:2] or (title(segment, number),)]
-        if fitting := [word for word in words if len(word) <= room]:
-            ax.text((first + end) / 2, 1.02, "\n".join(fitting), ha="center", va="bottom", size="small", **_LITERAL)
+        if (room := int((end - first) * letters_a_word)) >= _LEAST_ROOM:
+            lines = textwrap.wrap(for_terminal(title(segment, number)), room, max_lines=_TITLE_LINES, placeholder="…")
+            ax.text((first + end) / 2, 1.02, "\n".join(lines), ha="center", va="bottom", size="small", **_LITERAL)
 
 
 def _short(label: str) -> str:

@@ -7,21 +7,21 @@ from collections.abc import Iterable, Iterator
 from fhmm._render.escape import for_spreadsheet, json_line
 from fhmm._results import Result, Segment
 
-_FIELDS = ("start", "end", "text", "topic", "keywords", "confidence", "start_time", "end_time", "speakers")
-_COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text"
+_FIELDS = ("start", "end", "text", "topic", "keywords", "confidence", "start_time", "end_time", "speakers", "title")
+_COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text,title"
 
 
 def json_lines(results: Iterable[Result]) -> Iterator[str]:
     """Yield one line for each document."""
     for result in results:
-        segments = list(map(_record, result))
+        segments = list(map(record, result))
         yield json_line({"source": result.source, "unknown_share": result.unknown_share, "segments": segments}) + "\n"
 
 
 def json_feed(segments: Iterable[Segment], source: str) -> Iterator[str]:
     """Yield one line for each segment, shaped like a document's."""
     for segment in segments:
-        yield json_line({"source": source, "segments": [_record(segment)]}) + "\n"
+        yield json_line({"source": source, "segments": [record(segment)]}) + "\n"
 
 
 def csv_rows(results: Iterable[Result]) -> Iterator[str]:
@@ -38,7 +38,8 @@ def csv_feed(segments: Iterable[Segment], source: str) -> Iterator[str]:
         yield _rows([numbered], source)
 
 
-def _record(segment: Segment) -> dict[str, object]:
+def record(segment: Segment) -> dict[str, object]:
+    """Return a segment's fields for JSON."""
     return {name: getattr(segment, name) for name in _FIELDS}
 
 
@@ -57,6 +58,7 @@ def _rows(numbered: Iterable[tuple[int, Segment]], source: str) -> str:
             for_spreadsheet(", ".join(segment.keywords)),
             for_spreadsheet(", ".join(segment.speakers)),
             for_spreadsheet(segment.text),
+            for_spreadsheet(segment.title),
         )
         for number, segment in numbered
     )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from fhmm._render.escape import for_terminal
 from fhmm._render.labels import counted, facts, title
@@ -15,7 +15,7 @@ _BOLD, _FAINT = "1", "2"
 
 
 def readable_text(results: Iterable[Result], width: int, colour: bool) -> Iterator[str]:
-    """Yield each document's name, and then each segment under its keywords."""
+    """Yield each document's name, and then each segment under its title."""
     for index, result in enumerate(results):
         name = "" if result.source is None else f"{for_terminal(result.source)}: "
         yield ("\n" if index else "") + _styled(name + counted(len(result), "segment"), _BOLD, colour) + "\n"
@@ -23,21 +23,20 @@ def readable_text(results: Iterable[Result], width: int, colour: bool) -> Iterat
 
 
 def readable_segments(segments: Iterable[Segment], width: int, colour: bool) -> Iterator[str]:
-    """Yield each segment under its keywords."""
+    """Yield each segment under its title."""
     for number, segment in enumerate(segments, 1):
         details = [f"topic {segment.topic}", *facts(segment, number)]
-        yield entry(number, title(segment, number), details, segment.text, width, colour)
+        yield entry(number, title(segment, number), details, segment.text, width, colour, segment.keywords)
 
 
-def entry(number: int, name: str, details: list[str], text: str, width: int, colour: bool) -> str:
-    """Return a blank line, and then a text under its numbered name and a line of details. All three are escaped."""
+def entry(
+    number: int, name: str, details: list[str], text: str, width: int, colour: bool, keywords: Sequence[str] = ()
+) -> str:
+    """Return a blank line, and then a text under its numbered name, its details and any keywords. All are escaped."""
     heading = f"{number}. ".ljust(len(_INDENT)) + for_terminal(name)
-    lines = [
-        "",
-        _styled(heading, _BOLD, colour),
-        _INDENT + _styled(for_terminal(" | ".join(details)), _FAINT, colour),
-        "",
-    ]
+    notes = [" | ".join(details), *([f"keywords: {', '.join(keywords)}"] if keywords else [])]
+    faint = [_INDENT + _styled(for_terminal(note), _FAINT, colour) for note in notes]
+    lines = ["", _styled(heading, _BOLD, colour), *faint, ""]
     for line in _LINE_END.split(text.strip()):
         lines += _wrapped(for_terminal(line.expandtabs(4)), max(width - len(_INDENT), _NARROWEST))
     return "\n".join(lines) + "\n"

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from fhmm import _archive
 from fhmm._archive import PathLike
 from fhmm._document import Document
-from fhmm._segmentation import Segmentation
+from fhmm._segmentation import Outline, Segmentation
 from fhmm._segmenter import storage
 from fhmm._segmenter.options import Given
 from fhmm._segmenter.segmenter import REFIT, SAVED, Segmenter
@@ -19,6 +19,14 @@ def segment(text: str | Document, **options: Unpack[Given]) -> Segmentation:
     The options are those of :meth:`Segmenter.segment`.
     """
     return Segmenter().segment(text, **options)
+
+
+def outline(text: str | Document, *, depth: int = 2, **options: Any) -> Outline:
+    """Return a text's :class:`Outline`, a tree of titled sections, with the bundled model.
+
+    The options are those of :meth:`Segmenter.outline`.
+    """
+    return Segmenter().outline(text, depth=depth, **options)
 
 
 def segment_many(

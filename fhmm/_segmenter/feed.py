@@ -15,6 +15,7 @@ from fhmm._checks import whole_number
 from fhmm._decoding.decoder import decode
 from fhmm._document import Document
 from fhmm._errors import LimitError
+from fhmm._labelling.titles import Titling, UsedTitles
 from fhmm._results import Segment
 from fhmm._segmenter import pipeline
 from fhmm._segmenter.model import Model
@@ -41,6 +42,7 @@ class Feed:
         self.window_start, self.fences = 0, Fences()
         self.cuts = [0]  # the final ones in the window, and always the last
         self.confidence = 1.0  # of the last
+        self.titles = UsedTitles()
 
     def segments(self, pieces: Iterable[str]) -> Iterator[Segment]:
         """Yield each segment as soon as its end is final."""
@@ -104,7 +106,9 @@ class Feed:
         if start < self.window_start:
             scored = self._score(start)
         cuts = np.array([edge - start for edge in edges if 0 < edge - start < len(scored.reading.text)], np.int64)
-        labelled = pipeline.label(self.model, scored, cuts)[int(edges[0] > start) :]
+        n_above = int(edges[0] > start)
+        titling = Titling(self.titles, {index: edge - start for index, edge in enumerate(edges[:-1], n_above)})
+        labelled = pipeline.label(self.model, scored, cuts, titling=titling)[n_above:]
         ends = scored.confidences(np.array(edges[1:]) - start)
         for segment, first, end, confidence in zip(labelled, edges, edges[1:], ends, strict=False):
             yield replace(segment, start=first, end=end, confidence=self.confidence)
@@ -119,3 +123,4 @@ class Feed:
         needed = min(self.window_start, self.cuts[-1])
         self.text, self.origin = self.text[needed - self.origin :], needed
         self.fences.forget(needed)
+        self.titles.forget_oldest()

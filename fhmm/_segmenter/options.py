@@ -8,6 +8,7 @@ from fhmm._checks import one_of, real_number, whole_number
 from fhmm._chunking.chunk_cuts import Limits
 from fhmm._chunking.chunks import check_limits
 from fhmm._errors import Option, OptionError
+from fhmm._labelling.titler import Titler, check_titler
 from fhmm._segmenter.model import METHODS
 from fhmm._text.languages import language_code
 
@@ -27,6 +28,7 @@ class Given(TypedDict, total=False):
     length: Callable[[str], int]
     rule: str | None
     threshold: float | None
+    titler: Titler | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,7 @@ class Options:
     min_size: int | None = None
     overlap: int = 0
     length: Callable[[str], int] = len
+    titler: Titler | None = None
     limits: Limits = field(init=False)
 
     @property
@@ -54,6 +57,7 @@ class Options:
         one_of("method", self.method, METHODS)
         one_of("rule", self.rule, RULES)
         language_code(self.language)
+        check_titler(self.titler)
         real_number("threshold", self.threshold)
         real_number("granularity", self.granularity, minimum=1e-3, maximum=1e3)
         object.__setattr__(self, "limits", check_limits(self.max_size, self.min_size, self.overlap, self.length))

@@ -1,6 +1,6 @@
 """One text through a model: ``score`` its gaps, ``cut`` at some, and ``label`` the parts. Feeds share the steps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
@@ -15,17 +15,23 @@ from fhmm._document import Document
 from fhmm._engine.cluster_map import map_on_cluster
 from fhmm._labelling import speech
 from fhmm._labelling.keywords import keywords
+from fhmm._labelling.titler import retitled
+from fhmm._labelling.titles import Titling, titles
 from fhmm._reading.labels import before_labels
 from fhmm._reading.prepare import cut_offsets
 from fhmm._reading.reading import Reading
-from fhmm._results import Segment
-from fhmm._segmentation import Segmentation
+from fhmm._results import Section, Segment
+from fhmm._segmentation import Outline, Segmentation
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
+from fhmm._segmenter.sections import Tree, with_markups_headings
 from fhmm._text.dialogue import find_dialogue
 from fhmm.evidence._topics import Exits
 
 Offsets = NDArray[np.int64]
+
+# Each level of an outline is cut with this many times the granularity of the one above.
+FINER = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +42,7 @@ class Detail:
     document: Document
     language: str
     exits: Exits | None
+    method: str
 
     def spans(self) -> Offsets:
         """Return every word's span, with those of times and speakers' names, which a reading leaves out."""
@@ -54,6 +61,16 @@ class Detail:
 
     def top_words(self, topic: int) -> list[str]:
         return self.model.topics.labels[topic]
+
+    def sections(self, segments: Sequence[Segment]) -> Sequence[Section]:
+        """Return an outline of two levels. In a text without headings, the first is these segments."""
+        options = Options(method=self.method, language=self.language, rule="decoder", threshold=0.0)
+        tree = _tree(self.model, score(self.model, self.document, options), options)
+        if tree.layout.headings:
+            tree.grow(2, None)
+        else:
+            tree.grow(2, [segment.end for segment in segments[:-1]], segments)
+        return tree.sections()
 
 
 class Scored(NamedTuple):
@@ -92,9 +109,32 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
         unknown_share=model.lexicon.entries(scored.reading).unknown_share,
         gap_offsets=scored.offsets,
         gap_probabilities=scored.probabilities,
-        _segments=segments,
-        _detail=Detail(model, scored.document, options.language, exits),
+        _segments=retitled(segments, options.titler),
+        _detail=Detail(model, scored.document, options.language, exits, options.method),
     )
+
+
+def outline(model: Model, document: Document, options: Options, depth: int) -> Outline:
+    """Return one document's sections, to this depth."""
+    scored = score(model, with_markups_headings(document), options)
+    tree = _tree(model, scored, options)
+    follows_headings = tree.layout.headings and options.n_segments is None
+    tree.grow(depth, None if follows_headings else cut(scored, options)[0].tolist())
+    sections = tree.sections(options.titler)
+    return Outline(text=document.text, source=document.source, _sections=sections, _new_headings=tree.new_headings())
+
+
+def _tree(model: Model, scored: Scored, options: Options) -> Tree:
+    def topic_cuts(level: int, known: list[int]) -> list[int]:
+        """The decoder is told of the known cuts, so that it does not make one of them again at the next gap."""
+        finer = replace(options, n_segments=None, granularity=min(options.granularity * FINER ** (level - 1), 1e3))
+        probabilities = np.where(np.isin(scored.offsets, known), 1.0, scored.probabilities)
+        return cut(scored._replace(probabilities=probabilities), finer)[0].tolist()
+
+    def labelled(cuts: list[int], titling: Titling) -> Sequence[Segment]:
+        return label(model, scored, np.array(cuts, np.int64), titling=titling)
+
+    return Tree(scored.document.text, scored.document._layout, topic_cuts, labelled)
 
 
 def score(model: Model, document: Document, options: Options) -> Scored:
@@ -121,9 +161,15 @@ def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
 
 
 def label(
-    model: Model, scored: Scored, cuts: Offsets, *, starts: Offsets | None = None, topics: Offsets | None = None
+    model: Model,
+    scored: Scored,
+    cuts: Offsets,
+    *,
+    starts: Offsets | None = None,
+    topics: Offsets | None = None,
+    titling: Titling | None = None,
 ) -> tuple[Segment, ...]:
-    """Return the segments between the cuts. Their topics and keywords leave out any overlap that ``starts`` adds."""
+    """Return the segments between the cuts. Their topics and labels leave out any overlap that ``starts`` adds."""
     reading, text = scored.reading, scored.reading.text
     if not text:
         return ()
@@ -132,14 +178,23 @@ def label(
     if topics is None:
         topics = model.topics.of_spans(reading, scored.exits(cuts), first_words)
     spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=True))
+    labels = keywords(reading, first_words, model.lexicon.entries(reading).rarity)
     return tuple(
         Segment(
-            start=start, end=end, text=text[start:end], topic=topic, keywords=words, confidence=confidence, **spoken
+            start=start,
+            end=end,
+            text=text[start:end],
+            topic=topic,
+            title=title,
+            keywords=words,
+            confidence=confidence,
+            **spoken,
         )
-        for (start, end), topic, words, confidence, spoken in zip(
+        for (start, end), topic, title, words, confidence, spoken in zip(
             spans,
             topics.tolist(),
-            keywords(reading, first_words, model.lexicon.entries(reading).rarity),
+            titles(reading, scored.document._layout, own_starts, labels, titling),
+            labels,
             [1.0, *scored.confidences(cuts)],
             speech.describe(scored.document, spans),
             strict=True,

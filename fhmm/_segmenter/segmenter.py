@@ -14,9 +14,10 @@ from fhmm._engine.limits import check_table_size
 from fhmm._errors import NotFittedError, Option, OptionError
 from fhmm._estimator import Estimator
 from fhmm._hmm.model import ForgetfulHMM
+from fhmm._labelling.titler import Titler
 from fhmm._parallel import map_in_order, thread_count
 from fhmm._results import Segment
-from fhmm._segmentation import Segmentation
+from fhmm._segmentation import Outline, Segmentation
 from fhmm._segmenter import feed, pipeline, storage
 from fhmm._segmenter.clues import check_features
 from fhmm._segmenter.fit import Recipe, fit
@@ -185,6 +186,7 @@ class Segmenter(Estimator):
         length: Callable[[str], int] = len,
         rule: str | None = None,
         threshold: float | None = None,
+        titler: Titler | None = None,
     ) -> Segmentation:
         """Cut one text into labelled segments. An empty text has none.
 
@@ -206,6 +208,9 @@ class Segmenter(Estimator):
             How far each segment may reach back into the one before.
         length : callable
             Measures a string, in the units of the three sizes; by default in characters.
+        titler : callable, optional
+            Your own maker of titles. It gets the list of a document's segments, which have fhmm's titles, and returns
+            a string for each.
         """
         given = Given(
             method=method,
@@ -218,9 +223,42 @@ class Segmenter(Estimator):
             length=length,
             rule=rule,
             threshold=threshold,
+            titler=titler,
         )
         options = self._options(given)
         return pipeline.run(self._ready(options), as_document(text), options)
+
+    def outline(
+        self,
+        text: str | Document,
+        *,
+        depth: int = 2,
+        method: str | None = None,
+        language: str | None = None,
+        n_segments: int | None = None,
+        granularity: float = 1.0,
+        titler: Titler | None = None,
+    ) -> Outline:
+        """Return a text as a tree of titled sections, whose children join to their parent.
+
+        The tree follows the levels of the text's headings, and a long stretch without any is divided by topic. For a
+        text with no heading, the first level is what ``segment`` gives. A section with nothing to divide is a leaf.
+
+        Parameters
+        ----------
+        text : str or Document
+        depth : int
+            The most levels.
+        method, language, granularity : optional
+            As for ``segment``.
+        n_segments : int, optional
+            An exact count for the first level, which is then what ``segment`` gives even for a text with headings.
+        titler : callable, optional
+            As for ``segment``. It is called once, with the sections of all levels in reading order.
+        """
+        given = Given(method=method, language=language, n_segments=n_segments, granularity=granularity, titler=titler)
+        options = self._options(given | {"rule": "decoder"})
+        return pipeline.outline(self._ready(options), as_document(text), options, whole_number("depth", depth))
 
     def segment_many(
         self,

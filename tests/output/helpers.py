@@ -8,7 +8,7 @@ import numpy as np
 from fhmm import Document
 from fhmm._reading.prepare import read
 from fhmm._reading.word_cache import WordCache
-from fhmm._results import Segment
+from fhmm._results import Section, Segment
 from fhmm._segmentation import Segmentation
 from fhmm._text.analyzer import Analyzer
 
@@ -34,8 +34,14 @@ class Detail:
     def top_words(self, topic):
         return [f"{self.label}{topic}"]
 
+    def sections(self, segments):
+        starts = [0, *(segment.end for segment in segments)]
+        return [Section(**vars(segment) | {"start": start}) for segment, start in zip(segments, starts, strict=False)]
 
-def result_of(parts, *, keywords=None, times=None, source=None, label="about", overlap=0, speakers=(), n_topics=None):
+
+def result_of(
+    parts, *, titles=None, keywords=None, times=None, source=None, label="about", overlap=0, speakers=(), n_topics=None
+):
     """Part ``i`` is a segment wholly of topic ``i``, counting round ``n_topics``."""
     text = "".join(parts)
     n_topics = n_topics or max(len(parts), 1)
@@ -51,6 +57,7 @@ def result_of(parts, *, keywords=None, times=None, source=None, label="about", o
                 text=text[start:end],
                 topic=index % n_topics,
                 keywords=keywords[index] if keywords else (f"key{index}", "word"),
+                title=titles[index] if titles else f"Title {index}",
                 confidence=0.75 if index else 1.0,
                 start_time=times[index][0] if times else None,
                 end_time=times[index][1] if times else None,
@@ -78,6 +85,7 @@ HOSTILE = (
 def hostile_result():
     return result_of(
         [HOSTILE, HOSTILE],
+        titles=[HOSTILE, "$\\x$"],
         keywords=[(HOSTILE,), ("$\\x$",)],
         times=[(0, 5), (20, 30)],
         source=HOSTILE,

@@ -33,18 +33,25 @@ def test_an_unknown_format_is_named():
         result_of(PARTS).render("pdf")
 
 
-def test_text_shows_keywords_times_and_speakers():
-    result = result_of(PARTS[:2], times=TIMES, source="talk.srt", speakers=("Ana",), keywords=[("bread",), ()])
+def test_text_shows_titles_keywords_times_and_speakers():
+    result = result_of(
+        PARTS[:2],
+        times=TIMES,
+        source="talk.srt",
+        speakers=("Ana",),
+        titles=["Bread", ""],
+        keywords=[("bread", "oven"), ()],
+    )
     assert result.render() == (
         "talk.srt: 2 segments\n\n"
-        "1.  bread\n    topic 0 | 00:02-01:00 | Ana\n\n    Bread rises.\n\n"
+        "1.  Bread\n    topic 0 | 00:02-01:00 | Ana\n    keywords: bread, oven\n\n    Bread rises.\n\n"
         "2.  Part 2\n    topic 1 | 01:03-50:00 | confidence 0.75 | Ana\n\n    Stars shine.\n"
     )
 
 
 @given(st.text("ab \n\t", min_size=1, max_size=200))
 def test_wrapping_keeps_every_letter_within_the_width(text):
-    lines = "".join(render([result_of([text])], "text", width=30)).split("\n")[5:]
+    lines = "".join(render([result_of([text])], "text", width=30)).split("\n")[6:]
     assert max(map(len, lines)) <= 30
     assert "".join("".join(lines).split()) == "".join(text.split())
 
@@ -62,6 +69,7 @@ def test_json_is_one_line_a_document_and_loses_nothing():
         "start_time": 20,
         "end_time": 30,
         "speakers": [HOSTILE],
+        "title": "$\\x$",
     }
     assert second["segments"] == []
 
@@ -75,9 +83,7 @@ def test_csv_has_one_header_and_no_formula():
 
 
 def test_chapters_start_at_zero_and_pass_the_hour():
-    assert (
-        result_of(PARTS, times=TIMES).render("chapters") == "00:00 key0, word\n01:03 key1, word\n01:00:30 key2, word\n"
-    )
+    assert result_of(PARTS, times=TIMES).render("chapters") == "00:00 Title 0\n01:03 Title 1\n01:00:30 Title 2\n"
     assert len(hostile_result().render("chapters").splitlines()) == 2
 
 
@@ -89,7 +95,7 @@ def test_chapters_always_ascend():
 
 def test_chapter_lists_of_a_batch_are_named():
     results = [result_of(PARTS[:1], times=TIMES, source=name) for name in ("a.srt", "b.srt")]
-    assert "".join(render(results, "chapters")) == "# a.srt\n00:00 key0, word\n\n# b.srt\n00:00 key0, word\n"
+    assert "".join(render(results, "chapters")) == "# a.srt\n00:00 Title 0\n\n# b.srt\n00:00 Title 0\n"
     with pytest.raises(ValueError, match="one file at a time"):
         list(render(results, "vtt"))
 
@@ -97,9 +103,9 @@ def test_chapter_lists_of_a_batch_are_named():
 def test_a_webvtt_reader_gets_the_chapters():
     cues = webvtt.from_string(result_of(PARTS, times=TIMES).render("vtt"))
     assert [(cue.start, cue.end, cue.text) for cue in cues] == [
-        ("00:00:00.000", "00:01:03.900", "key0, word"),
-        ("00:01:03.900", "01:00:30.000", "key1, word"),
-        ("01:00:30.000", "01:01:40.250", "key2, word"),
+        ("00:00:00.000", "00:01:03.900", "Title 0"),
+        ("00:01:03.900", "01:00:30.000", "Title 1"),
+        ("01:00:30.000", "01:01:40.250", "Title 2"),
     ]
     track = hostile_result().render("vtt")
     assert (len(webvtt.from_string(track)), track.count("-->"), track.count("<")) == (2, 2, 0)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fhmm._labelling.keyword_classes import CLASS_WEIGHTS, classify
 from fhmm._labelling.keywords import keywords, rank
-from fhmm._labelling.title_words import CLASS_WEIGHTS, classify
 from tests.output.helpers import reading_of
 
 

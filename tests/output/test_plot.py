@@ -23,7 +23,7 @@ def test_each_topic_fills_its_own_stretch():
     assert [larger.contains_point((word, 0.5)) for word in (15, 65)] == [False, True]
     assert [smaller.contains_point((word, 0.5)) for word in (15, 65)] == [True, False]
     assert [text.get_text() for text in ax.get_legend().get_texts()][:2] == ["1: about1", "0: about0"]
-    assert "key1\nword" in [text.get_text() for text in ax.texts]
+    assert "Title 1" in [text.get_text() for text in ax.texts]
 
 
 def test_dollars_and_controls_are_drawn_as_text():

@@ -88,6 +88,7 @@ def good_calls():
     _file("reuters/reut2-000.sgm", SEEDS["reuters"][0])
     calls = {
         "segment": Call(fhmm.segment, {"text": TEXT}),
+        "outline": Call(fhmm.outline, {"text": TEXT}),
         "segment_many": Call(fhmm.segment_many, {"texts": [TEXT]}),
         "load": Call(fhmm.load, {"path": _file("model", good_file(write_model))}),
         "read": Call(fhmm.read, {"path": _file("talk.vtt", SEEDS["vtt"][0])}),
@@ -108,10 +109,12 @@ def good_calls():
         "Segmenter.from_hmm": Call(fhmm.Segmenter.from_hmm, {"hmm": hmm}),
         "Segmenter.get_params": Call(small.get_params, {}),
         "Segmenter.segment": Call(small.segment, {"text": TEXT, "method": "word-frequency"}),
+        "Segmenter.outline": Call(small.outline, {"text": TEXT}),
         "Segmenter.segment_many": Call(small.segment_many, {"texts": [TEXT]}),
         "Segmenter.stream": Call(small.stream, {"pieces": [TEXT]}),
         "Segmenter.save": Call(small.save, {"path": "saved"}),
         "Segmenter.top_words": Call(small.top_words, {}),
+        "Outline.render": Call(fhmm.outline(TEXT).render, {}),
         "Segmentation.render": Call(result.render, {}),
         "PassageIndex": Call(fhmm.PassageIndex, {}, lambda new: new.add(PASSAGES).search("dough")),
         "PassageIndex.add": _method(_index, "add", documents=[TEXT]),

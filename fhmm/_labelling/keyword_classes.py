@@ -1,9 +1,12 @@
-"""How well a word would do in a title, judged from its spelling alone."""
+"""How well a word would do as a keyword, judged from its spelling alone."""
 
 import re
 from functools import cache
 
 import numpy as np
+
+from fhmm._labelling.function_words import function_words
+from fhmm._labelling.unspaced import GRAMMAR, KATAKANA, UNSPACED
 
 NEVER, WEAK, ORDINARY, CAPITALISED, BEFORE_NOUN, BEFORE_VERB = range(6)
 # For each class: the word's own weight, its factor on the next word's weight, and its vote for its spelling.
@@ -51,6 +54,7 @@ _BEFORE_NOUN = {
     "es": _words("el la los las un una del"),
     "fr": _words("le la les un une du des"),
     "it": _words("il lo la gli le un una del della"),
+    "nl": _words("de het een"),
     "pt": _words("o a os as um uma do da dos das"),
 }
 _BEFORE_VERB = {"en": _words("to i we you he she they who will would can could should may might must not is are be")}
@@ -60,16 +64,13 @@ _SHORTEST_ROOT = 3
 _CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
 # A number, with its unit or ordinal ending if it has one; or a version.
 _NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*|v\d+\.[\d.]+")
-# Hiragana and these Chinese characters are grammar: a pair that holds one straddles the edge of a word.
-GRAMMAR = re.compile("[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每]")
 _NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月日]+")
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 
 
 @cache
 def _listed(language: str) -> dict[str, int]:
     lists = (
-        (_DULL_ANYWHERE | _DULL.get(language, frozenset()), NEVER),
+        (function_words(language) | _DULL_ANYWHERE | _DULL.get(language, frozenset()), NEVER),
         (_BEFORE_VERB.get(language, frozenset()), BEFORE_VERB),
         (_BEFORE_NOUN.get(language, frozenset()), BEFORE_NOUN),
     )
@@ -79,7 +80,8 @@ def _listed(language: str) -> dict[str, int]:
 def _unusual_class(word: str, language: str) -> int | None:
     """Return the class of a word that is more than plain letters, if that decides it."""
     if UNSPACED.match(word):
-        if _NUMERALS.fullmatch(word) or (len(word) <= 2 and GRAMMAR.search(word)):
+        straddles = GRAMMAR.search(word) or len(KATAKANA.findall(word)) == 1
+        if _NUMERALS.fullmatch(word) or (len(word) <= 2 and straddles):
             return NEVER
         return ORDINARY if len(word) > 1 else WEAK
     if len(word.strip("_.-")) < 2 or _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):

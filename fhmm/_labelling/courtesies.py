@@ -1,0 +1,100 @@
+"""What speakers say to each other and not about their subject: names, greetings and thanks."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._labelling.candidates import Tagged
+from fhmm._labelling.word_classes import GIVEN_NAME, USUAL_CASE
+from fhmm._reading.reading import Reading
+from fhmm._text.layout import Layout
+
+OPENING, CLOSING = "Introduction", "Closing remarks"
+
+_BEFORE_NAME = tuple(
+    f" {words}{gap}"
+    for words in (
+        "thanks",
+        "thank you",
+        "hi",
+        "hello",
+        "hey",
+        "welcome",
+        "i'm",
+        "i’m",
+        "i am",
+        "my name is",
+        "joined by",
+    )
+    for gap in (" ", ", ")
+)
+_AFTER_NAME = re.compile(r"(?i)(?:'s)?, (?:you|your|(?:\w+ ){1,2}you|i|let['’]s|tell|thanks?|welcome|go ahead)\b")
+_COLON, _LABEL = re.compile(": "), re.compile(r"(?:^|[.?!\]] )((?:[A-Z]\w+ ){0,3}[A-Z]\w+)$")
+_MENTIONS_READ, _COLONS_READ = 10, 20
+_GREETING = re.compile(r"(?i)\b(?:hello|hi|hey|welcome|good (?:morning|afternoon|evening)|thanks|thank you)\b")
+_FAREWELL = re.compile(r"(?i)\b(?:thanks|thank you|bye|goodbye|see you)\b")
+_SMALL_TALK = re.compile(
+    rf"{_GREETING.pattern}|{_FAREWELL.pattern.removeprefix('(?i)')}|\b(?:my name is|host|guest|joined by|joining"
+    r"|episode|podcast|show notes|be here|having me|pleasure|subscribe|for (?:listening|watching|coming)|next (?:time"
+    r"|week)|that['’]s (?:all|it)|wraps?|get started|hear me|appreciate)\b"
+)
+_SENTENCE = re.compile(r"[^.!?]{1,160}")
+_LONGEST_COURTESY = 2000  # characters
+_ASIDE = 25  # a sentence of fewer characters, such as "Sure.", says nothing either way
+
+
+def speakers_spellings(reading: Reading, text: Tagged, layout: Layout) -> list[int]:
+    """Return the spellings that name a speaker: one with a turn, or one who is greeted or spoken to."""
+    speakers = {turn.speaker for turn in layout.turns} or _inline_labels(reading.text)
+    names = {word for speaker in speakers for word in re.findall(r"\w+", speaker.lower())}
+    if (is_given := text.facts[:, GIVEN_NAME]).any():
+        words, mentions = np.flatnonzero(is_given.take(text.forms)), [0] * len(is_given)
+        for form, (start, end) in zip(text.forms[words].tolist(), reading.spans[words].tolist(), strict=True):
+            mentions[form] += 1
+            if mentions[form] <= _MENTIONS_READ and _is_addressed(reading.text, start, end):
+                names.add(reading.folded[form])
+    if not names:
+        return []
+    names |= {f"{name}'s" for name in names}
+    return [
+        form
+        for form, word in enumerate(reading.folded)
+        if word in names and (text.facts[form, USUAL_CASE] or not reading.spellings[form].islower())
+    ]
+
+
+def _inline_labels(text: str) -> set[str]:
+    """Return the names that open two or more sentences of running text, as in "... Ana Lima: Yes."."""
+    colons = islice(_COLON.finditer(text), _COLONS_READ)
+    labels = [_LABEL.search(text, max(colon.start() - 50, 0), colon.start()) for colon in colons]
+    return {name for name, count in Counter(label[1] for label in labels if label).items() if count > 1}
+
+
+def _is_addressed(text: str, start: int, end: int) -> bool:
+    before = " " + text[max(start - 14, 0) : start].lower().replace("\n", " ")
+    if before.endswith(", ") and text[end : end + 1] == "?":
+        return True
+    return before.endswith(_BEFORE_NAME) or bool(_AFTER_NAME.match(text, end))
+
+
+def without_spellings(text: Tagged, forms: list[int]) -> NDArray[np.int32]:
+    """Return the terms, with the words of these spellings turned into stop words."""
+    is_left_out = np.zeros(len(text.facts), np.int8)
+    is_left_out[forms] = -1
+    return text.terms | is_left_out.take(text.forms)
+
+
+def courtesy_title(text: str, start: int, end: int, *, is_first: bool) -> str:
+    """Return a name for an English opening or closing that is mostly greetings or thanks, or an empty string."""
+    if end - start > _LONGEST_COURTESY or not (_GREETING if is_first else _FAREWELL).search(text, start, end):
+        return ""
+    balance = 0
+    for sentence in _SENTENCE.findall(text, start, end):
+        if _SMALL_TALK.search(sentence):
+            balance += len(sentence)
+        elif len(sentence) >= _ASIDE:
+            balance -= len(sentence)
+    return "" if balance < 0 else OPENING if is_first else CLOSING

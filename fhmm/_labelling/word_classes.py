@@ -1,0 +1,33 @@
+"""Parts of speech, and the other facts about a spelling that titles need. See ``_kernels/word_facts.pxd``."""
+
+from enum import IntEnum
+
+#: The tagger's classes. The first ten are the kernels'; those from ``OF`` to ``FILLER`` but the verbs are listed words.
+WordClass = IntEnum(
+    "WordClass",
+    """NOUN PLURAL NAME ADJECTIVE POSSESSIVE NUMBER OF THE DETERMINER PREPOSITION VERB VERB_S VERB_ED VERB_ING ADVERB
+    MY THIS THESE THAT TO AND IF WHICH WE IT THEM MODAL BE HAVE NOT FILLER OTHER""",
+    start=0,
+)
+Joint = IntEnum("Joint", "SPACE HYPHEN PAUSE BROKEN_OFF STOP QUESTION", start=0)
+Case = IntEnum("Case", "LOWER CAPITALISED CAPITALS", start=0)
+
+N_CHOICES = 3
+CLASSES, COSTS = slice(0, 3), slice(3, 6)
+NOUN_SHARE, RARITY, HEADING_RATE, CUE, SPOKEN, BURSTINESS, CAPITAL_SHARE, USUAL_CASE, GIVEN_NAME, UNFIT = range(6, 16)
+MAY_BE_NAME, LENGTH = 16, 17
+N_FACTS = 18
+NO_CUE = 128
+LONGEST_ACRONYM = 3  # a longer ordinary word in capitals is only shouted
+# When a word is unfit for a title: "question" by itself, "way" but for the Milky Way, and "www".
+ALONE, UNLESS_NAME, ALWAYS = 1, 2, 3
+
+# A word that the lexicon lacks takes the row of "*" and its ending. Numbers have the row "*0".
+_STAND_INS = {end: f"*{end}" for end in ("'s", "ing", "ous", "ive", "ble", "ful", "ly", "ed", "al", "ic", "ss", "s")}
+
+
+def stand_in(word: str) -> str:
+    """Return the lexicon's entry for a folded word that has none of its own."""
+    if word[:1].isdigit():
+        return "*0"
+    return _STAND_INS.get(word[-3:]) or _STAND_INS.get(word[-2:]) or _STAND_INS.get(word[-1:], "*")

@@ -1,0 +1,162 @@
+"""A text as a tree of sections, a level at a time: by its headings where it has them, and else by topic."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, partial
+
+from fhmm._document import Document
+from fhmm._labelling.headings import Heading, opening_heading
+from fhmm._labelling.titler import Titler, retitled
+from fhmm._labelling.titles import Titling, UsedTitles
+from fhmm._results import NewHeading, Section, Segment
+from fhmm._text.layout import NO_LAYOUT, Layout, visible_text
+
+#: From a level and the offsets where the text is cut already, the offsets at which to cut it by topic.
+TopicCuts = Callable[[int, list[int]], list[int]]
+#: From the cuts of the whole text, its segments.
+Label = Callable[[list[int], Titling], Sequence[Segment]]
+
+# In characters. An author who gives headings has left a shorter stretch whole on purpose.
+_LONG_STRETCH = 2500
+_SHORTEST_PART = 120
+_MARKED_UP = re.compile(r"[\s>*-]*[#<]|.*[\r\n][^\w\r\n]+\Z", re.DOTALL)  # by marks before it, or a line under it
+_BLANK_LINES = re.compile(r"(?:[ \t]*[\r\n])*")
+
+
+def with_markups_headings(document: Document) -> Document:
+    """Return a plain string as Markdown, reStructuredText or HTML, if it has headings when read so."""
+    if document._layout != NO_LAYOUT:
+        return document
+    from fhmm._formats.markup import markup_layout
+
+    layout = markup_layout(document.text)
+    return Document._with_layout(document.text, layout, document.source) if layout.headings else document
+
+
+@dataclass(eq=False)
+class _Node:
+    start: int
+    end: int
+    own_start: int  # a first child begins with its parent's heading; this is the offset after that
+    level: int  # of its heading in Markdown
+    heading: Heading | None = None
+    segment: Segment | None = None
+    children: list["_Node"] = field(default_factory=list)
+
+    @property
+    def body_start(self) -> int:
+        return self.own_start if self.heading is None else self.heading.end
+
+    def descendants(self) -> Iterator["_Node"]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+
+class Tree:
+    """The sections of one text. It starts with none, and ``grow`` adds the levels."""
+
+    def __init__(self, text: str, layout: Layout, topic_cuts: TopicCuts, label: Label) -> None:
+        self.text, self.layout, self.topic_cuts, self.label = text, layout, topic_cuts, label
+        self.heading_levels = layout.heading_levels or (1,) * len(layout.headings)
+        self.root, self.used = _Node(0, len(text), 0, 0), UsedTitles()
+
+    def grow(self, depth: int, top_cuts: list[int] | None, top: Sequence[Segment] = ()) -> None:
+        """``top_cuts``, unless ``None``, make the first level whatever the headings; ``top`` is it, ready labelled."""
+        parents, cuts = [self.root] if self.text else [], {0}
+        for level in range(1, depth + 1):
+            known = sorted(cuts.union(start for start, _ in self.layout.headings))
+            by_topic = cache(partial(self.topic_cuts, level, known))  # many a text has headings enough
+            for parent in parents:
+                if parent is self.root and top_cuts is not None:
+                    parent.children = self._parts(parent, top_cuts, parent.end, 1)
+                else:
+                    parent.children = self._children(parent, by_topic)
+            parents = [child for parent in parents for child in parent.children]
+            if not parents:
+                return
+            cuts.update(node.start for node in parents)
+            if level == 1 and top:
+                self._adopt(parents, top)
+            else:
+                self._label(parents, sorted(cuts))
+
+    def sections(self, titler: Titler | None = None) -> tuple[Section, ...]:
+        """Return the first level. A titler sees the sections of all levels at once, in reading order."""
+        nodes = list(self.root.descendants())
+        for node, section in zip(nodes, retitled([self._section(node) for node in nodes], titler), strict=True):
+            node.segment = section
+        return tuple(map(self._section, self.root.children))
+
+    def new_headings(self) -> tuple[NewHeading, ...]:
+        """Return what the text lacks to show this tree as Markdown."""
+        found = []
+        for node in self.root.descendants():
+            if node.heading is None:
+                assert node.segment is not None
+                found.append(NewHeading(self._first_shown(node.own_start, node.end), node.level, node.segment.title))
+            elif self.layout.extracted or not _MARKED_UP.match(self.text, node.heading.start, node.heading.end):
+                found.append(NewHeading(node.heading.start, node.level, None))
+        return tuple(found)
+
+    def _children(self, parent: _Node, by_topic: Callable[[], list[int]]) -> list[_Node]:
+        headed = self._headed_children(parent)
+        lead_end = headed[0].start if headed else parent.end
+        if headed and not visible_text(self.text, self.layout, parent.body_start, lead_end).strip():
+            headed[0].start = parent.start
+            return headed
+        cuts = []
+        if not self.layout.headings or lead_end - parent.body_start >= _LONG_STRETCH:
+            found = by_topic()
+            first, last = parent.body_start + _SHORTEST_PART, lead_end - _SHORTEST_PART
+            cuts = found[bisect_left(found, first) : bisect_left(found, last)]
+        if not (headed or cuts):
+            return []
+        return self._parts(parent, cuts, lead_end, headed[0].level if headed else parent.level + 1) + headed
+
+    def _headed_children(self, parent: _Node) -> list[_Node]:
+        """A heading starts a child unless it ranks below the one that started the last."""
+        headings, children = self.layout.headings, list[_Node]()
+        for index in range(bisect_left(headings, (parent.body_start, 0)), bisect_left(headings, (parent.end, 0))):
+            start, level = headings[index][0], self.heading_levels[index]
+            if not children or level <= children[-1].level:
+                if children:
+                    children[-1].end = start
+                heading = opening_heading(self.text, self.layout, start, parent.end)
+                children.append(_Node(start, parent.end, start, level, heading))
+        return children
+
+    def _parts(self, parent: _Node, cuts: list[int], end: int, level: int) -> list[_Node]:
+        """Return the children that these cuts make of a parent, up to ``end``."""
+        return [
+            _Node(start, stop, own_start, level, opening_heading(self.text, self.layout, own_start, stop))
+            for start, own_start, stop in zip(
+                [parent.start, *cuts], [parent.body_start, *cuts], [*cuts, end], strict=True
+            )
+        ]
+
+    def _label(self, nodes: list[_Node], starts: list[int]) -> None:
+        """The leaves of higher levels are labelled too, so that the whole text is each title's context."""
+        indexes = [bisect_left(starts, node.start) for node in nodes]
+        wanted = {index: node.own_start for index, node in zip(indexes, nodes, strict=True)}
+        segments = self.label(starts[1:], Titling(self.used, wanted))
+        for index, node in zip(indexes, nodes, strict=True):
+            node.segment = segments[index]
+
+    def _adopt(self, nodes: list[_Node], segments: Sequence[Segment]) -> None:
+        for node, segment in zip(nodes, segments, strict=True):
+            node.segment = replace(segment, start=node.start, text=self.text[node.start : node.end])
+            self.used.claim(segment.title)
+
+    def _section(self, node: _Node) -> Section:
+        values = {item.name: getattr(node.segment, item.name) for item in fields(Segment)}
+        return Section(**values, children=tuple(map(self._section, node.children)))
+
+    def _first_shown(self, start: int, end: int) -> int:
+        """Return where a heading may go: below front matter, and above the indentation of the first line."""
+        if start == 0 and self.layout.hidden and self.layout.hidden[0][0] == 0 and not self.layout.extracted:
+            start = min(self.layout.hidden[0][1], end) if self.text.startswith(("---", "+++")) else 0
+        blank_lines = _BLANK_LINES.match(self.text, start, end)
+        return blank_lines.end() if blank_lines else start

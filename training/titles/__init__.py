@@ -1,0 +1,1 @@
+"""Training of the title model, ``fhmm/_bundled/titles.fhmm``."""
