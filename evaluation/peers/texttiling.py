@@ -1,7 +1,9 @@
 """NLTK's TextTiling (Hearst 1997), with its default settings."""
 
+import math
 import re
-from itertools import accumulate, pairwise
+from collections import Counter
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -35,10 +37,6 @@ class TextTiling:
         starts = sorted({0, *(gold.paragraph_starts or range(len(gold.units))), len(gold.units)})
         return [list(gold.units[start:stop]) for start, stop in pairwise(starts)]
 
-    def effort(self, n_words: int) -> float:
-        # Its time is quadratic. The allowance is that of about 200,000 words in documents of 2,000.
-        return n_words * (n_words + 500) / 5e8
-
     def judge(self, blocks: list[list[str]]) -> Verdict:
         paragraphs = [" ".join(" ".join(block).split()) for block in blocks]
         text = _BREAK.join(paragraphs)
@@ -62,3 +60,24 @@ class TextTiling:
         word_ends = [word.end() for word in re.finditer(r"\S+", text)]
         gaps = np.lexsort((tokenizer.depths, tokenizer.is_peak))[::-1]
         return [word_ends[min(max(gap, 1) * tokenizer.w, len(word_ends) - 1)] for gap in gaps]
+
+
+class LinearTextTiling(TextTiling):
+    """The same cuts, sooner: NLTK visits the whole vocabulary at every gap, which takes a minute on a long talk."""
+
+    name = "TextTiling"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tokenizer._block_comparison = self._block_cosines
+
+    def _block_cosines(self, sequences: list, _token_table: dict) -> list[float]:
+        """Return the cosine between the word counts on the two sides of each gap, with NLTK's block sizes."""
+        words = [[word for word, _ in sequence.wrdindex_list] for sequence in sequences]
+        most, cosines = self._tokenizer.k, []
+        for gap in range(1, len(words)):
+            size = gap if gap < most else min(most, len(words) - gap)
+            left, right = Counter(chain(*words[gap - size : gap])), Counter(chain(*words[gap : gap + size]))
+            squares = sum(count**2 for count in left.values()) * sum(count**2 for count in right.values())
+            cosines.append(sum(count * right[word] for word, count in left.items()) / math.sqrt(squares or 1))
+        return cosines
