@@ -14,6 +14,7 @@ class Metrics:
         random = np.random.default_rng(0)
         self.reference = random.integers(1, 12, (1_000 if data.SMALL else 100_000) * scale)
         self.hypothesis = random.permutation(self.reference)
+        self.units = ["A short sentence."] * self.reference.sum()
 
     def time_pk(self, scale: int) -> None:
         metrics.pk(self.reference, self.hypothesis)
@@ -26,3 +27,6 @@ class Metrics:
 
     def time_precision_recall_f1(self, scale: int) -> None:
         metrics.precision_recall_f1(self.reference, self.hypothesis, tolerance=2)
+
+    def time_near_f1(self, scale: int) -> None:
+        metrics.near_f1(self.reference, self.hypothesis, self.units)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 )
 @click.option("--count-given", is_flag=True, help="Tell each method the true number of segments.")
 @click.option("--paragraphs", is_flag=True, help="Show the methods the paragraph breaks.")
+@click.option("--times", is_flag=True, help="Show the methods when each sentence was spoken.")
 @options.language
 @click.option(
     "--tolerance",
@@ -113,6 +114,8 @@ def _read(batch: Batch, **reading: Any) -> list["Gold"]:
         raise click.ClickException("There is no document with text to score.")
     if all(len(gold.lengths) == 1 for gold in golds):
         console.note("No document has a true boundary, so any cut counts as an error.")
+    if reading["times"] and not any(gold.times for gold in golds):
+        console.note('--times has no effect: no document has "times".')
     return golds
 
 
@@ -137,6 +140,7 @@ def _report(golds: Sequence["Gold"], summaries: dict[str, "Summary"], count_give
         summary_table(summaries),
         "",
         "Lower is better for Pk and WindowDiff, higher for the rest. Segments are found / true.",
+        "Near F1 lets a cut be 50 words off, and leaves out documents with no true boundary.",
         "In brackets: 95% bootstrap intervals." if len(golds) > 1 else "Intervals need two documents or more.",
     ]
     return "\n".join(lines) + "\n"

@@ -28,7 +28,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def summary_table(summaries: Mapping[str, Summary], first_column: str = "Method") -> str:
     """Return a row for each summary, with every measure."""
-    header = [first_column, "Pk", "WindowDiff", "Similarity", "Precision", "Recall", "F1", "Segments"]
+    header = [first_column, "Pk", "WindowDiff", "Similarity", "Precision", "Recall", "F1", "Segments", "Near F1"]
     return table(header, [[name, *_cells(summary)] for name, summary in summaries.items()])
 
 
@@ -39,4 +39,5 @@ def _cells(summary: Summary) -> list[str]:
         *(f"{estimate.value:.3f}" for estimate in plain),
         with_interval(summary.f1),
         found_and_true(summary),
+        with_interval(summary.near_f1) if summary.near_f1 else "none",
     ]

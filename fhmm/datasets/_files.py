@@ -32,6 +32,7 @@ def read_gold(
     path: str | os.PathLike[str],
     *,
     paragraphs: bool = False,
+    times: bool = False,
     format: str | None = None,
     depth: int | None = None,
     encoding: str | None = None,
@@ -46,11 +47,13 @@ def read_gold(
         ones are not.
     paragraphs : bool, default False
         Whether the documents show their paragraph breaks. These give boundaries away, so they are hidden unless asked.
+    times : bool, default False
+        Whether to read the ``"times"`` of JSON Lines, so that the documents show when each unit was spoken.
     format : {"jsonl", "choi", "wiki727k", "markdown"}, optional
         By default, each file's suffix or first line tells.
     depth : int, optional
-        For Markdown and Wiki-727K, the deepest level of heading that starts a segment; by default every level does.
-        No heading is kept in the text.
+        The deepest level of heading that starts a segment; by default every level does. In JSON Lines it is each
+        segment's ``"level"``. No heading is kept in the text.
     encoding : str, optional
         Needed only for files that are not UTF-8, UTF-16 or cp1252.
 
@@ -69,7 +72,7 @@ def read_gold(
     if depth is not None:
         whole_number("depth", depth)
     files = gold_files(Path(path)) if Path(path).is_dir() else [Path(path)]
-    read = partial(read_gold_file, paragraphs=paragraphs, format=format, depth=depth, encoding=encoding)
+    read = partial(read_gold_file, paragraphs=paragraphs, times=times, format=format, depth=depth, encoding=encoding)
     golds = [gold for file in files for gold in read(file)]
     if not golds:
         raise FormatError(f"{path} holds no document with text. Give JSON Lines, Choi, Wiki-727K or Markdown files.")
@@ -92,7 +95,7 @@ def gold_files(folder: Path) -> list[Path]:
 
 
 def read_gold_file(
-    source: Source, *, paragraphs: bool, format: str | None, depth: int | None, encoding: str | None
+    source: Source, *, paragraphs: bool, times: bool, format: str | None, depth: int | None, encoding: str | None
 ) -> Iterator[Gold]:
     """Yield the documents of one file or stream; a blank one has none."""
     name, rest = source_name(source), read_lines(source, encoding=encoding)
@@ -106,13 +109,13 @@ def read_gold_file(
     lines = chain(head, rest)
     format = format or _FORMAT_OF_SUFFIX.get(_suffix(name)) or _format_of_line(head[-1], f"{name}, line {len(head)}")
     if format == "jsonl":
-        yield from read_json_lines(lines, name, paragraphs=paragraphs)
+        yield from read_json_lines(lines, name, paragraphs=paragraphs, times=times, depth=depth)
         return
     if format == "markdown":
-        sections = markdown_sections("".join(lines), depth)
+        sections = markdown_sections("".join(lines))
     else:
-        sections = choi_sections(lines, name) if format == "choi" else wiki_sections(lines, name, depth)
-    if gold := assemble(name, sections, paragraphs=paragraphs):
+        sections = choi_sections(lines, name) if format == "choi" else wiki_sections(lines, name)
+    if gold := assemble(name, sections, paragraphs=paragraphs, depth=depth):
         yield gold
 
 

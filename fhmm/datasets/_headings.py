@@ -13,16 +13,15 @@ _ELEMENT = re.compile(r"[\s>*+-]*<h([1-6]).*>", re.IGNORECASE)
 _RULE = re.compile(r" {0,3}([-*_+])(?:[ \t]*\1){2,}[ \t]*")
 
 
-def markdown_sections(text: str, depth: int | None) -> list[Section]:
-    """Return the text before the first heading, then the text under each heading down to ``depth``."""
+def markdown_sections(text: str) -> list[Section]:
+    """Return the text before the first heading, then the text under each heading."""
     layout = markdown_layout(text)
     heading_ends, block_ends = dict(layout.headings), dict(layout.blocks)
     sections = [Section()]
     for start, end in pairwise([*(layout.paragraph_starts or ()), len(text)]):
         if start in heading_ends:
             level, title = _heading(text[start : heading_ends[start]])
-            if depth is None or level <= depth:
-                sections.append(Section(label=title))
+            sections.append(Section(label=title, level=level))
         elif start not in block_ends:
             _add_paragraph(sections[-1], _sentences(text[start:end]))
         elif not _RULE.fullmatch(text[start : start + 3]) or (start, block_ends[start]) not in layout.hidden[:1]:

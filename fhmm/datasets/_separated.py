@@ -25,13 +25,12 @@ def choi_sections(lines: Iterable[str], name: str) -> list[Section]:
     return sections
 
 
-def wiki_sections(lines: Iterable[str], name: str, depth: int | None) -> list[Section]:
-    """Return the segments of one Wiki-727K article: the preface, then the sections down to ``depth``."""
+def wiki_sections(lines: Iterable[str], name: str) -> list[Section]:
+    """Return the segments of one Wiki-727K article: the preface, then the sections of every level."""
     sections = [Section()]
     for number, line in enumerate(map(str.strip, lines), 1):
         if separator := WIKI_SEPARATOR.fullmatch(line):
-            if depth is None or int(separator[1]) <= depth:
-                sections.append(Section(label=separator[2]))
+            sections.append(Section(label=separator[2], level=int(separator[1])))
         elif line.startswith("====="):
             raise FormatError(f"{name}, line {number}: a separator must look like ========,2,History.")
         elif (sentence := _WIKI_MARKER.sub("", line).strip()) != ".":

@@ -25,6 +25,19 @@ def boundary_positions(reference: Iterable[int], hypothesis: Iterable[int]) -> t
     return true_ends[:-1], found_ends[:-1], int(true_ends[-1])
 
 
+def words_before_units(units: Iterable[str], n_units: int) -> Positions:
+    """Return the number of words before each unit, and then the words in all."""
+    listed = None if isinstance(units, str | bytes | Set | Mapping) or not isinstance(units, Iterable) else list(units)
+    if listed is None or not all(isinstance(unit, str) for unit in listed):
+        raise ValueError(f"units must be a list of strings, such as the text's sentences, not {units!r:.60}.")
+    if len(listed) != n_units:
+        raise ValueError(
+            f"The segments' lengths add up to {n_units:,}, but there are {len(listed):,} units. "
+            "Give each length as a number of units."
+        )
+    return np.cumsum([0, *(len(unit.split()) for unit in listed)], dtype=np.int64)
+
+
 def _ends(name: str, lengths: Iterable[int]) -> Positions:
     given = lengths.tolist() if isinstance(lengths, np.ndarray) else lengths
     if isinstance(given, str | bytes | Set | Mapping) or not isinstance(given, Iterable):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fhmm._checks import whole_number
-from fhmm.metrics._lengths import Positions, boundary_positions
+from fhmm.metrics._lengths import Positions, boundary_positions, words_before_units
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,45 @@ def precision_recall_f1(reference: Iterable[int], hypothesis: Iterable[int], *, 
     1.0
     """
     true, found, n_units = boundary_positions(reference, hypothesis)
-    tolerance = min(whole_number("tolerance", tolerance, minimum=0), n_units)
+    return _most_pairs(true, found, min(whole_number("tolerance", tolerance, minimum=0), n_units))
+
+
+def near_f1(
+    reference: Iterable[int], hypothesis: Iterable[int], units: Iterable[str], *, tolerance: int = 50
+) -> BoundaryScores:
+    """Return the precision, recall and F1 of the boundaries, where a boundary may be off by some words.
+
+    Unlike Pk, it gives nothing for marking no boundary. Unlike a tolerance in sentences, it is as strict for short
+    sentences as for long ones.
+
+    Parameters
+    ----------
+    reference, hypothesis : sequence of int
+        The lengths of the true segments and of the proposed ones, in units.
+    units : sequence of str
+        The text of each unit, usually a sentence. Words are split at white space.
+    tolerance : int, default 50
+        The most words that may lie between two paired boundaries; 50 are about 20 seconds of speech. As many pairs
+        are made as can be, with no boundary in two of them.
+
+    Returns
+    -------
+    BoundaryScores
+        Its ``f1`` is the near F1. For a set of texts, add the counts of those that have a true boundary.
+
+    Examples
+    --------
+    >>> sentences = ["word " * 30] * 10
+    >>> near_f1([5, 5], [6, 4], sentences).f1, near_f1([5, 5], [7, 3], sentences).f1
+    (1.0, 0.0)
+    """
+    true, found, n_units = boundary_positions(reference, hypothesis)
+    words_before = words_before_units(units, n_units)
+    tolerance = min(whole_number("tolerance", tolerance, minimum=0), int(words_before[-1]))
+    return _most_pairs(words_before[true], words_before[found], tolerance)
+
+
+def _most_pairs(true: Positions, found: Positions, tolerance: int) -> BoundaryScores:
     firsts = found.searchsorted(true - tolerance, side="left")
     stops = found.searchsorted(true + tolerance, side="right")
     in_reach = firsts < stops

@@ -84,3 +84,16 @@ def test_by_default_every_method_that_the_model_has_is_scored(evaluate, gold_fil
     assert list(rows_of(evaluate(gold_file, "-f", "json", "--model", model)[1])) == [*BASELINES, *methods]
     status, output, errors = evaluate(gold_file, "--model", model, "--method", "maxent")
     assert (status, output, errors.count("\n")) == (1, "", 1)
+
+
+def test_near_f1_is_reported_where_there_is_a_true_boundary(evaluate, gold_file):
+    rows = rows_of(evaluate(gold_file, "--method", "cohesion", "--count-given", "-f", "json")[1])
+    assert (rows["cohesion"]["near_f1"]["value"], rows["no boundary"]["near_f1"]["value"]) == (1, 0)
+    gold_file.write_text('{"segments": [{"sentences": ["One.", "Two."]}]}')
+    assert rows_of(evaluate(gold_file, "--method", "cohesion", "-f", "json")[1])["cohesion"]["near_f1"] is None
+    assert evaluate(gold_file, "--method", "cohesion")[1].count("none |") == 4
+
+
+def test_asking_for_times_that_no_document_has_gets_a_note(evaluate, gold_file):
+    status, _, errors = evaluate(gold_file, "--method", "cohesion", "--times")
+    assert (status, "--times has no effect" in errors) == (0, True)

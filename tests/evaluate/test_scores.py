@@ -9,7 +9,7 @@ from scipy import stats
 
 from fhmm._evaluate.baselines import baseline_cuts
 from fhmm._evaluate.runs import nearest_units
-from fhmm._evaluate.scores import Estimate, pk_difference, summarise
+from fhmm._evaluate.scores import Estimate, near_f1_difference, pk_difference, summarise
 from fhmm._evaluate.tables import table, with_interval
 from fhmm.datasets import Gold, read_gold
 
@@ -92,3 +92,11 @@ def test_no_boundary_on_wiki50_equals_segeval(data):
     golds = read_gold(data / "segmentation" / "wiki50.test.jsonl.gz")
     expected = np.mean([float(segeval.pk([len(gold.units)], gold.lengths)) for gold in golds])
     assert summarise(golds, [[]] * len(golds)).pk.value == pytest.approx(expected)
+
+
+def test_near_f1_pools_the_documents_that_have_a_boundary():
+    golds, cuts = [gold_of(100, 100, 100), gold_of(200, 200), gold_of(300)], [[150], [149, 200, 201], [9, 99]]
+    assert summarise(golds, cuts).near_f1.value == pytest.approx(2 * 2 / (4 + 3))
+    assert near_f1_difference(golds, [[100, 200], [200], []], cuts).value == pytest.approx(1 - 4 / 7)
+    assert near_f1_difference(golds, cuts, cuts) == Estimate(0, 0, 0)
+    assert summarise(golds[2:], cuts[2:]).near_f1 is None
