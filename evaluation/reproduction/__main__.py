@@ -14,6 +14,7 @@ import fhmm
 from evaluation import pages
 from evaluation.reproduction import (
     article,
+    catch_all,
     clustering,
     cost,
     figures,
@@ -44,20 +45,19 @@ def shapes(
 ) -> dict[str, Section]:
     """Draw Figures 1, 2 and 4 from the first seed, and test what the paper reads from them."""
     note("Topic weights and segment lengths")
-    loads = {run: model.transform(split.train).T for run, model in fitted.items()}
+    document_topics = {run: model.transform(split.train).T for run, model in fitted.items()}
     found = lengths.measure(topics, split.test)
-    figures.save(figures.topic_weights(loads, 0, weights.typical_topic), images / "reproduction-figure-1.png")
-    figures.save(figures.topic_weights(loads, 0, weights.noisy_topic), images / "reproduction-figure-2.png")
+    figures.save(figures.topic_weights(document_topics, 0, weights.typical_topic), images / "reproduction-figure-1.png")
+    figures.save(figures.topic_weights(document_topics, 0, weights.noisy_topic), images / "reproduction-figure-2.png")
     figures.save(figures.segment_lengths(found, 0), images / "reproduction-figure-4.png")
     smoothed = lengths.measure(topics, split.test, BACKGROUND_WEIGHT)
-    aside = lengths.judge(smoothed)
+    table = lengths.describe({"": found, ", with a background": smoothed})
+    findings = [lengths.judge_shape(found), *lengths.judge_sensitivity(found), lengths.judge_modes(found)]
+    scored = {run: catch_all.measure(hmm, split.train) for run, hmm in topics.items()}
     return {
-        "weights": weights.judge(loads),
-        "lengths": lengths.judge(found),
-        "modes": lengths.judge_modes(found),
-        "background": Section(
-            f"{aside.text}\n\n{verdict_table([*aside.findings, *lengths.judge_modes(smoothed).findings])}"
-        ),
+        "weights": weights.judge(document_topics),
+        "lengths": Section(table, findings),
+        "catch-all": catch_all.judge(scored, N_TOPICS, found, smoothed),
     }
 
 
@@ -119,8 +119,9 @@ def main(folder: Path, n_seeds: int, page: Path, article_only: bool) -> None:
         content_words = protocol.split(selection, all_words=False)
         sections = shapes(all_words, fitted, topics, images) | comparisons(all_words, content_words, seeds)
         parts |= {name: section.text for name, section in sections.items()}
-        parts["protocol"] = protocol.describe(selection, [all_words, content_words])
-        verdicts = verdict_table([finding for section in sections.values() for finding in section.findings])
+        parts["protocol"] = protocol.describe([all_words, content_words])
+        findings = [finding for section in sections.values() for finding in section.findings]
+        verdicts = verdict_table([*findings, article.judge(readings)])
         parts["verdicts"] = f"With {n_seeds} seeds, and {2 * n_seeds} for clustering:\n\n{verdicts}"
         click.echo(parts["verdicts"])
     try:

@@ -7,12 +7,10 @@ import numpy as np
 
 import fhmm
 from evaluation.reproduction.models import Run, Segments, paper_hmm, segments
-from evaluation.reproduction.report import spread, table
+from evaluation.reproduction.report import Finding, by_runs, spread, table
 
 STORY_ID = 10643
 N_TOP_WORDS = 20
-# The page lists the longest segments only, since some settings give over a hundred.
-_LISTED = 4
 
 
 class Setting(NamedTuple):
@@ -62,21 +60,24 @@ def measure(text: str, topics: dict[Run, fhmm.ForgetfulHMM], seeds: Sequence[int
 
 
 def describe(readings: Sequence[Reading]) -> str:
-    """Return positions, lengths and top words, and none of the article's text."""
-    counts, longest = [], []
+    """Return counts and lengths, and none of the article's text."""
+    rows = []
     for reading in readings:
-        starts, lengths, topics = reading.segments
+        lengths = reading.segments.lengths
         paper_lengths = np.diff(reading.paper_starts, append=lengths.sum()).astype(int)
         found = spread(reading.counts, 0) if len(reading.counts) > 1 else reading.counts[0]
-        counts.append([reading.name, ", ".join(map(str, paper_lengths)), found, f"{np.median(lengths):g}"])
-        for rank, place in enumerate(np.sort(np.argsort(-lengths, kind="stable")[:_LISTED])):
-            words = " ".join(reading.top_words[topics[place]])
-            longest.append(["" if rank else reading.name, starts[place] + 1, lengths[place], topics[place], words])
-    return (
-        table(["Setting", "The paper's segment lengths", "Segments found", "Median length, first seed"], counts)
-        + f"\n\nUp to {_LISTED} of the longest segments of each setting, for the first seed:\n\n"
-        + table(["Setting", "First word", "Length", "Topic", "The topic's top words"], longest)
+        rows.append([reading.name, ", ".join(map(str, paper_lengths)), found, f"{np.median(lengths):g}"])
+    return table(["Setting", "The paper's segment lengths", "Segments found", "Median length, first seed"], rows)
+
+
+def judge(readings: Sequence[Reading]) -> Finding:
+    """Compare the number of segments with the number that the paper prints for the same setting."""
+    found, printed = np.transpose(
+        [(count, len(one.paper_starts)) for one in readings if one.paper_starts for count in one.counts]
     )
+    rule = "The paper's printed segments. We allow twice or half as many"
+    check = by_runs(rule, f"{found.min()} to {found.max()} segments", np.maximum(found / printed, printed / found) <= 2)
+    return Finding(f"Its example article falls into {printed.min()} to {printed.max()} segments", [check])
 
 
 def in_full(text: str, readings: Sequence[Reading]) -> str:

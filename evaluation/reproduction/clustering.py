@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 import fhmm
 from evaluation.reproduction.protocol import Split
-from evaluation.reproduction.report import Finding, Section, spread, table
+from evaluation.reproduction.report import Check, Finding, Section, spread, table
 from evaluation.reproduction.statistics import Difference, agreement, difference
 
 #: How far below GaP's a mean score may be, and still count as being as good.
@@ -55,11 +55,17 @@ def judge(scores: Scores) -> Section:
         return f"accuracy {both[0].describe(3)}, NMI {both[1].describe(3)}", both
 
     findings = []
-    for name, route in ((FROM_GAP, "built from GaP"), (BAUM_WELCH, "trained by Baum-Welch")):
+    for name, claim in (
+        (FROM_GAP, "The HMM's document mixtures are extremely close to GaP's"),
+        (BAUM_WELCH, "Trained by Baum-Welch, it clusters Reuters indistinguishably from GaP"),
+    ):
         measured, both = gains(name)
         holds = all(gain.value >= -MARGIN for gain in both)
-        findings.append(Finding(f"The HMM {route} clusters as well as GaP", measured, holds))
+        findings.append(
+            Finding(claim, [Check(f"Ours: neither clustering score is over {MARGIN} lower", measured, holds)])
+        )
     measured, both = gains(NMF)
-    findings.append(Finding("NMF clusters better than GaP", measured, all(gain.low > 0 for gain in both)))
+    check = Check("Ours: both intervals lie above zero", measured, all(gain.low > 0 for gain in both))
+    findings.append(Finding("NMF clusters Reuters better than GaP", [check]))
     rows = [[name, *(spread(values, 3) for values in own)] for name, own in scores.items()]
     return Section(table(["Model", "Accuracy", "NMI"], rows), findings)

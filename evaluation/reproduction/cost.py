@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import fhmm
-from evaluation.reproduction.report import Section, by_runs, spread, table
+from evaluation.reproduction.report import UNTESTED, Finding, Section, by_runs, spread, table
 
 #: The paper says that both methods take a similar number of iterations, from 10 to 50.
 EQUAL_WORK = "30 iterations each"
@@ -42,7 +42,7 @@ def measure(corpus: fhmm.Corpus, n_topics: int, seeds: Sequence[int]) -> dict[st
 
 
 def judge(costs: dict[str, list[Cost]], corpus: fhmm.Corpus) -> Section:
-    """The verdict is for equal numbers of iterations, which is the paper's premise."""
+    """The check is for equal numbers of iterations, which is the paper's premise."""
     rows, ratios = [], {}
     for name, runs in costs.items():
         gap_seconds, baum_welch_seconds, *iterations = np.transpose(runs)
@@ -51,5 +51,11 @@ def judge(costs: dict[str, list[Cost]], corpus: fhmm.Corpus) -> Section:
     counts = corpus.counts()
     text = table(["Stopping rule", "GaP iterations", "Baum-Welch iterations", "Baum-Welch's time over GaP's"], rows)
     text += f"\n\nThe training stories have {counts.sum() / counts.nnz:.1f} tokens for each non-zero count."
-    claim = "GaP and one posterior pass are about ten times cheaper than Baum-Welch"
-    return Section(text, [by_runs(claim, f"{spread(ratios[EQUAL_WORK], 1)} times", ratios[EQUAL_WORK] >= LEAST_RATIO)])
+    equal = ratios[EQUAL_WORK]
+    check = by_runs(
+        f"Ours: at least {LEAST_RATIO} times on Reuters' short stories",
+        f"{spread(equal, 1)} times",
+        equal >= LEAST_RATIO,
+    )
+    claim = "After a run on TREC: GaP and one posterior pass are about ten times cheaper than Baum-Welch"
+    return Section(text, [Finding(claim, [check], UNTESTED)])

@@ -8,7 +8,7 @@ import numpy as np
 import fhmm
 from evaluation.reproduction.models import GAP_FACTORS
 from evaluation.reproduction.protocol import Split
-from evaluation.reproduction.report import Section, by_runs, spread, table
+from evaluation.reproduction.report import NOT_A_CLAIM, UNTESTED, Finding, Section, by_runs, spread, table
 
 PAPER_LENGTHS = (30, 50)
 #: A learned factor agrees with the paper's if neither is more than this many times the other.
@@ -65,11 +65,17 @@ def judge(learned: Learned) -> Section:
     """The verdicts are for the paper's own model, which counts all words and has no background."""
     lengths = np.array(learned.gap_lengths["all words"])
     in_range = (PAPER_LENGTHS[0] <= lengths) & (lengths <= PAPER_LENGTHS[1])
-    findings = [by_runs("GaP's passage lengths are 30 to 50", f"{spread(lengths, 1)} words", in_range)]
-    factors = np.transpose(learned.moves["all words", 0.0])[1:]
-    for name, values, paper in zip(("sentence", "paragraph"), factors, GAP_FACTORS[1:], strict=True):
+    length = by_runs("Ours: the same range on Reuters, by a biased estimator", f"{spread(lengths, 1)} words", in_range)
+    factors = []
+    learned_factors = np.transpose(learned.moves["all words", 0.0])[1:]
+    for name, values, paper in zip(("sentence", "paragraph"), learned_factors, GAP_FACTORS[1:], strict=True):
         agrees = np.maximum(values / paper, paper / values) <= TOLERANCE
-        findings.append(by_runs(f"The learned {name} factor is about {paper}", spread(values, 1), agrees))
+        rule = f"Ours: within {TOLERANCE} times {paper}"
+        factors.append(by_runs(rule, f"a learned {name} factor of {spread(values, 1)}", agrees))
+    findings = [
+        Finding("On TREC, GaP's passage lengths were 30 to 50", [length], UNTESTED),
+        Finding("It sets the gap factors to 2 and 4, and says that others can be used", factors, NOT_A_CLAIM),
+    ]
     rows = [[f"GaP, {name}", spread(values, 1), "", ""] for name, values in learned.gap_lengths.items()]
     rows += [
         [f"HMM, {name}" + (f", background {weight}" if weight else ""), *(spread(v, 1) for v in np.transpose(moves))]

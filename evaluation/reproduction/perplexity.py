@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 import fhmm
 from evaluation.reproduction.protocol import Split
-from evaluation.reproduction.report import Finding, Section, spread, table
+from evaluation.reproduction.report import UNTESTED, Check, Finding, Section, spread, table
 from evaluation.reproduction.statistics import difference
 
 GIBBS_SWEEPS = 500
@@ -93,10 +93,14 @@ def measure(split: Split, n_topics: int, seeds: Sequence[int]) -> dict[str, list
 
 def judge(results: dict[str, list[float]]) -> Section:
     """GaP must be lower than each kind of LDA by more than the seeds explain."""
-    findings = []
+    checks = []
     for name, short in ((VARIATIONAL, "variational"), (GIBBS, "Gibbs")):
         gain = difference(results[GAP], results[name], paired=True)
         measured = f"{np.mean(results[GAP]):,.0f} against {np.mean(results[name]):,.0f}: {gain.describe(0)}"
-        findings.append(Finding(f"GaP's held-out perplexity is below {short} LDA's", measured, gain.high < 0))
+        checks.append(
+            Check("Ours: on Reuters, the interval lies below zero", f"{short} LDA: {measured}", gain.high < 0)
+        )
     rows = [[name, spread(values, 0)] for name, values in results.items()]
-    return Section(table(["Model", "Perplexity"], rows), findings)
+    return Section(
+        table(["Model", "Perplexity"], rows), [Finding("On TREC, GaP's perplexity is below LDA's", checks, UNTESTED)]
+    )

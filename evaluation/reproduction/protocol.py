@@ -81,16 +81,10 @@ def split(selection: Selection, *, all_words: bool) -> Split:
     return Split("all words" if all_words else "content words", train, test, classes)
 
 
-def describe(selection: Selection, splits: Sequence[Split]) -> str:
-    """Return the class sizes beside the paper's, and the size of each corpus."""
-    kept = Counter(story.topics[0] for story in selection.train)
-    classes = [[name, PAPER_CLASS_SIZES.get(name, 0), size, kept[name]] for name, size in selection.class_sizes.items()]
-    corpora = [
+def describe(splits: Sequence[Split]) -> str:
+    """Return the size of each corpus."""
+    rows = [
         [one.name, len(one.train), int((one.train.ids >= 0).sum()), len(one.train.vocabulary), len(one.test)]
         for one in splits
     ]
-    return (
-        table(["Class", "In the paper", "Single-label stories", f"Of {LEAST_WORDS} words or more"], classes)
-        + "\n\n"
-        + table(["Counted", "Training stories", "Training tokens", "Terms", "Test stories"], corpora)
-    )
+    return table(["Counted", "Training stories", "Training tokens", "Terms", "Test stories"], rows)

@@ -6,18 +6,34 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+NOT_A_CLAIM = "not a claim"
+UNTESTED = "untested"
+
 
 @dataclass(frozen=True)
-class Finding:
-    """One claim, what was measured, and whether that meets the claim's criterion."""
+class Check:
+    """What was measured, and whether that meets a rule."""
 
-    claim: str
+    #: Begins with whose rule it is.
+    rule: str
     measured: str
     holds: bool
 
+
+@dataclass(frozen=True)
+class Finding:
+    """What the paper says, and the checks of it: the first rule, then any that was added later."""
+
+    claim: str
+    checks: Sequence[Check]
+    #: Replaces the verdict where no result of ours could decide: ``NOT_A_CLAIM`` or ``UNTESTED``.
+    standing: str | None = None
+
     @property
     def verdict(self) -> str:
-        return "holds" if self.holds else "does not hold"
+        """A later rule never turns a miss into a pass."""
+        passed = [check.holds for check in self.checks]
+        return self.standing or ("holds" if all(passed) else "depends on the rule" if any(passed) else "does not hold")
 
 
 @dataclass(frozen=True)
@@ -28,10 +44,10 @@ class Section:
     findings: Sequence[Finding] = ()
 
 
-def by_runs(claim: str, measured: str, passed: ArrayLike) -> Finding:
-    """A claim about single runs holds if at least four in five of them meet its criterion."""
+def by_runs(rule: str, measured: str, passed: ArrayLike) -> Check:
+    """A rule for single runs holds if at least four in five of them meet it."""
     n_passed, n_runs = int(np.count_nonzero(passed)), np.size(passed)
-    return Finding(claim, f"{measured}; met in {n_passed} of {n_runs} runs", 5 * n_passed >= 4 * n_runs > 0)
+    return Check(rule, f"{measured}; met in {n_passed} of {n_runs} runs", 5 * n_passed >= 4 * n_runs > 0)
 
 
 def spread(values: ArrayLike, digits: int = 2) -> str:
@@ -46,7 +62,10 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
 
 
 def verdict_table(findings: Sequence[Finding]) -> str:
-    """Return a row for each claim."""
-    return table(
-        ["Claim", "Verdict", "Measured"], [[one.claim, f"**{one.verdict}**", one.measured] for one in findings]
-    )
+    """Return a row for each claim, and one more for each further rule."""
+    rows = []
+    for finding in findings:
+        first, *later = finding.checks
+        rows.append([finding.claim, first.measured, first.rule, f"**{finding.verdict}**"])
+        rows += [["", check.measured, check.rule, ""] for check in later]
+    return table(["The paper says", "We measured", "Whose rule decides", "Verdict"], rows)

@@ -11,6 +11,8 @@ from scipy import optimize, stats
 GREATEST_DISTANCE = 0.1
 # Over the root of the sample size, the distance that one exponential sample in 20 exceeds (Lilliefors 1969).
 _CHANCE_DISTANCE = 1.06
+# The logarithm of a smaller count is mostly noise.
+_LEAST_COUNT = 5
 
 
 class Tail(NamedTuple):
@@ -50,6 +52,13 @@ def length_tail(lengths: NDArray[np.integer]) -> Tail:
     return Tail(-np.log(survival), np.abs(observed - (1 - survival ** np.arange(len(observed)))).max(), len(excess))
 
 
+def log_plot_straightness(lengths: NDArray[np.integer]) -> float:
+    """Return the R² of a line through the logarithms of the lengths' counts, as far as the first count under five."""
+    counts = np.bincount(lengths)[1:]
+    counts = counts[: np.argmax(np.append(counts, 0) < _LEAST_COUNT)]
+    return stats.linregress(np.arange(len(counts)), np.log(counts)).rvalue ** 2 if len(set(counts)) > 2 else 0.0
+
+
 def one_mode_p_value(lengths: NDArray[np.integer], random: np.random.Generator) -> float:
     """Return the p-value of Hartigan's dip test. Jitter keeps each whole number from being a mode of its own."""
     return float(diptest(lengths + random.random(len(lengths)))[1])
@@ -73,7 +82,7 @@ def agreement(classes: NDArray[np.integer], clusters: NDArray[np.integer]) -> Ag
 
 
 class Difference(NamedTuple):
-    """One mean less another, with its 95% interval."""
+    """One mean minus another, with its 95% interval."""
 
     value: float
     low: float

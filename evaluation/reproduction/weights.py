@@ -1,16 +1,16 @@
 """Figures 1 and 2: over the stories, a topic's weight has a spike at zero and an exponential tail."""
 
-from itertools import product
-
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.reproduction.models import KINDS, TOPIC_COUNTS, Run
-from evaluation.reproduction.report import Section, by_runs, spread, table
+from evaluation.reproduction.models import KINDS, Run
+from evaluation.reproduction.report import Finding, Section, by_runs, spread, table
 from evaluation.reproduction.statistics import Tail, weight_tail
 
 #: Equal bins from zero to a topic's largest weight. The first is the spike, and the others are the tail.
 N_BINS = 25
+#: The paper does not say where a tail starts. The second rule starts it at this share of the largest weight.
+FAR_TAIL = 1 / 5
 
 #: For each run, (n_topics, n_stories).
 Weights = dict[Run, NDArray[np.floating]]
@@ -32,22 +32,31 @@ def noisy_topic(topics: NDArray[np.floating]) -> NDArray[np.floating]:
     return topics[np.argsort(empty, kind="stable")[len(topics) * 3 // 4]]
 
 
-def _shares(topics: NDArray[np.floating]) -> tuple[float, float]:
-    """Return the share of the topics with a spike at zero, and with an exponential tail."""
+def _shares(topics: NDArray[np.floating]) -> list[float]:
+    """Return the share of the topics with a spike at zero, and with an exponential tail by each rule."""
     tails = [tail_of(weights) for weights in topics]
-    return np.mean([0 < 2 * tail.size < topics.shape[1] for tail in tails]), np.mean([t.is_exponential for t in tails])
+    return [
+        np.mean([0 < 2 * tail.size < topics.shape[1] for tail in tails]),
+        np.mean([tail.is_exponential for tail in tails]),
+        np.mean([weight_tail(weights, FAR_TAIL * weights.max()).is_exponential for weights in topics]),
+    ]
 
 
 def judge(weights: Weights) -> Section:
     """The paper's "almost always" is read as 80% of the topics."""
-    shares = {run: 100 * np.array(_shares(topics)) for run, topics in weights.items()}
-    rows = []
-    for kind, n_topics in product(KINDS, TOPIC_COUNTS):
-        own = np.transpose([share for run, share in shares.items() if run[:2] == (kind, n_topics)])
-        rows.append([f"{kind} {n_topics}", *(spread(column, 0) for column in own)])
-    spiked, exponential = np.transpose(list(shares.values()))
+    shares = 100 * np.array([_shares(topics) for topics in weights.values()])
+    rows = [[kind, *(spread(own, 0) for own in shares[[run.kind == kind for run in weights]].T)] for kind in KINDS]
+    rules = (
+        "Ours: 80% of topics have most stories in the first of 25 bins",
+        "Ours: 80% of topics fit an exponential from 1/25 of their largest weight. The paper judges by eye",
+        "Ours, added later: the same from 1/5",
+    )
+    spike, *tails = (
+        by_runs(rule, f"{own.mean():.0f}% of topics", own >= 80) for rule, own in zip(rules, shares.T, strict=True)
+    )
     findings = [
-        by_runs("Topic weights have a spike at zero", f"{spiked.mean():.0f}% of topics", spiked >= 80),
-        by_runs("Topic weights have an exponential tail", f"{exponential.mean():.0f}% of topics", exponential >= 80),
+        Finding("Topic weights almost always have a spike at zero", [spike]),
+        Finding("They almost always have an exponential tail", tails),
     ]
-    return Section(table(["Model", "Topics with a spike, %", "Topics with an exponential tail, %"], rows), findings)
+    header = ["Model", "Topics with a spike, %", "Exponential from 1/25, %", "Exponential from 1/5, %"]
+    return Section(table(header, rows), findings)

@@ -52,7 +52,7 @@ def test_the_command_fills_the_page_and_draws_its_figures(folder, page, stories,
     assert GENERATED.sub(r"\1\n\4", after) == before
     assert all("| --- |" in part[3] for part in GENERATED.finditer(after))
     assert result.stdout in after
-    assert "| The HMM built from GaP clusters as well as GaP | **holds** |" in after
+    assert re.search(r"mixtures are extremely close to GaP's .* \*\*holds\*\* \|", after)
     assert stories[-1].body[:40] not in after
     drawn = {f"images/{path.name}" for path in (page.parent / "images").iterdir()}
     assert drawn == set(re.findall(r"\]\((images/.*?)\)", after))
