@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import click
 
 import fhmm
-from evaluation import sets
+from evaluation import pages, sets
 from fhmm._evaluate.runs import method_cuts
 from fhmm._evaluate.scores import pk_difference, summarise
 from fhmm._evaluate.tables import found_and_true, table, with_interval
@@ -55,7 +55,11 @@ def main(dev: bool) -> None:
             change = "" if cuts is bundled else with_interval(pk_difference(scored, cuts, bundled), sign="+")
             scores = with_interval(summary.pk), change, f"{summary.f1.value:.3f}", found_and_true(summary)
             rows.append([f"{collection}: {name}", *scores])
-    click.echo(table(["Model", "Pk", "Difference from bundled", "F1", "Segments"], rows))
+    text = table(["Model", "Pk", "Difference from bundled", "F1", "Segments"], rows)
+    if dev:
+        click.echo(text)
+    else:
+        pages.publish("quality.md", "adaptation", text)
 
 
 if __name__ == "__main__":

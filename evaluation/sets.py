@@ -1,21 +1,34 @@
 """The public segmentation sets, which lie under ``FHMM_DATA``. A name includes the split, as in ``wiki50.test``."""
 
 import os
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
+
+import numpy as np
 
 import fhmm
 from fhmm.datasets import Gold, read_gold
 
 ROOT = Path(__file__).resolve().parents[1]
 
-#: No test set marks its paragraphs or is in another language, so these stand in.
-WITH_PARAGRAPHS = ("wikischools.dev", "kyoto-en.dev")
-FOREIGN = ("wikisection-pt-disease.dev", "kyoto-ja.dev")
+#: Real chapters and sections, as their authors marked them. Each has a test and a dev split.
+ENGLISH_SPEECH = ("lectures-yale", "youtube-interviews", "podcast-axrp")
+GERMAN_SPEECH = ("podcast-kiosk-de",)
+PROSE = ("wikipedia-en", "manuals", "papers-elife-plos", "textbooks-openstax", "legal-terms")
 
-_LANGUAGE_OF_PREFIX = {"wikisection-pt": "pt", "kyoto-ja": "ja"}
+#: Sets from the literature, for each split. Most have only a test split, so others stand in for choosing settings.
+CLASSIC = {
+    "test": tuple(
+        f"{name}.test"
+        for name in ("choi-3-11", "reuters-stream", "dialseg711", "wiki50", "clinical", "lectures-physics", "qmsum-ami")
+    ),
+    "dev": ("reuters-stream.train", "tiage.dev", "kyoto-en.dev", "lectures-physics.dev", "qmsum-ami.dev"),
+}
+
+_MOST_TEXTBOOKS = 120
+_LANGUAGE_OF_PREFIX = {"wikisection-pt": "pt", "kyoto-ja": "ja", "podcast-kiosk-de": "de"}
 _BLANK_LINE = "\n\n"
 
 
@@ -41,15 +54,6 @@ def path_of(name: str) -> Path:
     return data_folder() / "segmentation" / f"{name}.jsonl.gz"
 
 
-def names_in(split: str) -> list[str]:
-    """Return the names of all the sets of one split."""
-    pattern = path_of(f"*.{split}")
-    names = sorted(path.name.removesuffix(".jsonl.gz") for path in pattern.parent.glob(pattern.name))
-    if not names:
-        raise FileNotFoundError(f"{pattern.parent} has no {pattern.name}. Set FHMM_DATA to the folder of the corpora.")
-    return names
-
-
 def language_of(name: str) -> str:
     """Return the code of a set's language."""
     return next((code for prefix, code in _LANGUAGE_OF_PREFIX.items() if name.startswith(prefix)), "en")
@@ -61,3 +65,26 @@ def read_with_paragraphs(name: str) -> list[Gold]:
     if name.startswith("reuters-stream"):
         return [PlainParagraphs(**{field.name: getattr(gold, field.name) for field in fields(Gold)}) for gold in golds]
     return golds if any(gold.paragraph_starts for gold in golds) else []
+
+
+def read_real(name: str, split: str) -> list[Gold]:
+    """Return the documents with two top-level segments or more: prose in paragraphs, speech as bare sentences."""
+    golds = read_gold(path_of(f"{name}.{split}"), paragraphs=name in PROSE, depth=1)
+    golds = golds[:_MOST_TEXTBOOKS] if name == "textbooks-openstax" else golds
+    return [replace(gold, speakers=None) for gold in golds if len(gold.lengths) > 1]
+
+
+def read_speech_in_full(name: str, split: str) -> list[Gold]:
+    """Return the same talks as ``read_real``, with the speakers and times that the set has."""
+    golds = read_gold(path_of(f"{name}.{split}"), times=True, depth=1)
+    return [with_estimated_pauses(gold) for gold in golds if len(gold.lengths) > 1]
+
+
+def with_estimated_pauses(gold: Gold) -> Gold:
+    """The sets give only when each sentence starts. End it once its words are said at the talk's median pace."""
+    if gold.times is None:
+        return gold
+    starts, ends = np.transpose(gold.times)
+    n_words = np.array([len(unit.split()) for unit in gold.units])
+    ends = np.minimum(ends, starts + n_words * np.median((ends - starts) / n_words))
+    return replace(gold, times=tuple(zip(starts.tolist(), ends.tolist(), strict=True)))

@@ -32,6 +32,3 @@ class Peer(Protocol):
 
     def judge(self, blocks: list[list[str]]) -> Verdict:
         """Segment one document."""
-
-    def effort(self, n_words: int) -> float:
-        """Return the share of the peer's allowance for one set that a document uses up."""

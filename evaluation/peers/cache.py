@@ -1,27 +1,14 @@
-"""The peers are slow, so each runs on the first documents of a set only, and its verdicts are kept on disk."""
+"""The peers are slow, so their answers are kept on disk, under ``FHMM_CACHE``."""
 
 import hashlib
 import json
 import os
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from evaluation.peers.base import Peer, Verdict
 from evaluation.sets import ROOT
 from fhmm.datasets import Gold
-
-_LEAST_DOCUMENTS = 8
-
-
-def allowance(peer: Peer, golds: Sequence[Gold]) -> Sequence[Gold]:
-    """Return the first documents of a set: as many as the peer has time for, the same on any machine."""
-    spent = 0.0
-    for count, gold in enumerate(golds):
-        if spent >= 1 and count >= _LEAST_DOCUMENTS:
-            return golds[:count]
-        spent += peer.effort(sum(len(unit.split()) for unit in gold.units))
-    return golds
 
 
 def verdict(peer: Peer, gold: Gold) -> Verdict:
@@ -36,16 +23,6 @@ def verdict(peer: Peer, gold: Gold) -> Verdict:
     draft.write_text(json.dumps(asdict(answer)))
     draft.replace(path)
     return answer
-
-
-def verdicts(peer: Peer, golds: Sequence[Gold], *, cached_only: bool) -> list[Verdict]:
-    """Return the verdicts on the first documents of a set: the allowance, or the part of it that is cached."""
-    found = []
-    for gold in allowance(peer, golds):
-        if cached_only and not _path(peer, gold).exists():
-            break
-        found.append(verdict(peer, gold))
-    return found
 
 
 def _path(peer: Peer, gold: Gold) -> Path:

@@ -1,13 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from nltk import tokenize
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from evaluation.peers import cache
 from evaluation.peers.base import Verdict
-from evaluation.peers.minilm import breakpoints, windows
-from evaluation.peers.texttiling import TextTiling
+from evaluation.peers.minilm import breakpoints, window_sums, windows
+from evaluation.peers.texttiling import LinearTextTiling, TextTiling
 from fhmm.datasets import Gold
 
 
@@ -26,22 +27,13 @@ class CountingPeer:
         self.calls += 1
         return Verdict(cuts=[len(blocks) - 1], ranking=[2, 1])
 
-    def effort(self, n_words):
-        return n_words / 64
 
-
-def test_verdicts_are_cached_by_content_and_cover_a_prefix(tmp_path, monkeypatch):
+def test_verdicts_are_cached_by_content(tmp_path, monkeypatch):
     monkeypatch.setenv("FHMM_CACHE", str(tmp_path))
-    peer, golds = CountingPeer(), [gold_of([f"Story {index}", "goes", "on"]) for index in range(20)]
-    for index in (0, 1, 3):
-        cache.verdict(peer, golds[index])
-    assert len(cache.verdicts(peer, golds, cached_only=True)) == 2
-    assert cache.verdicts(peer, golds, cached_only=False) == [Verdict([2], [2, 1])] * 16
-    assert peer.calls == 16
-
-
-def test_a_peer_gets_eight_documents_however_long():
-    assert len(cache.allowance(CountingPeer(), [gold_of(["word"] * 500)] * 20)) == 8
+    peer = CountingPeer()
+    verdicts = [cache.verdict(peer, gold_of(units)) for units in ("abc", "abcd", "abc")]
+    assert verdicts == [Verdict([2], [2, 1]), Verdict([3], [2, 1]), Verdict([2], [2, 1])]
+    assert peer.calls == 2
 
 
 def test_breakpoints_are_the_distances_above_the_95th_percentile():
@@ -65,3 +57,19 @@ def test_texttiling_cuts_where_nltk_does():
     assert verdict.cuts_for(len(tiles)) == verdict.cuts
     assert set(peer.judge(peer.blocks(replace(gold, paragraph_starts=(0, 5, 12, 24)))).ranking) == {5, 12, 24}
     assert peer.judge([["Too short."]]) == Verdict([], [])
+
+
+@pytest.mark.parametrize("n_units", [6, 14, 45])
+def test_the_linear_texttiling_scores_every_gap_as_nltk_does(n_units):
+    random = np.random.default_rng(0)
+    words = [first + second for first in "bcdfg" for second in ("ax", "ex", "ix", "ox")] + ["the"] * 10
+    blocks = [[" ".join(random.choice(words[unit // 5 :], 23))] for unit in range(n_units)]
+    plain, linear = TextTiling(), LinearTextTiling()
+    assert linear.judge(blocks) == plain.judge(blocks)
+    assert linear._tokenizer.depths == plain._tokenizer.depths
+
+
+def test_pooled_windows_hold_the_same_units_as_joined_ones():
+    units = ["a", "b", "c", "d"]
+    expected = [[unit in window for unit in units] for window in windows(units)]
+    assert window_sums(np.eye(4)).tolist() == expected
