@@ -11,10 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP, Layout, Turn
+from fhmm._checks import real_number
+from fhmm._text.layout import NO_LAYOUT, PARAGRAPH_GAP, Cue, Layout, Turn
 from fhmm._text.limits import check_document_size
 from fhmm._text.scan import scan
 from fhmm._text.words import Words
+
+_LATEST_TIME = 1e10  # seconds: enough for a Unix time
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,6 +52,7 @@ class Document:
         *,
         paragraph_starts: Iterable[int] | None = None,
         speakers: Iterable[str] | None = None,
+        times: Iterable[tuple[float, float]] | None = None,
     ) -> "Document":
         """Join sentences with single spaces. The document is cut only between them.
 
@@ -60,6 +64,8 @@ class Document:
             The index of each sentence that begins a paragraph.
         speakers : iterable of str, optional
             Who says each sentence: one name for each.
+        times : iterable of (float, float), optional
+            When each sentence starts and ends, in seconds. Segments then have times, and can be made into chapters.
         """
         if isinstance(sentences, str | bytes):
             raise TypeError("sentences must be a list of strings, not one string. For a whole text use Document(text).")
@@ -71,7 +77,9 @@ class Document:
         starts = tuple(accumulate([len(sentence) + 1 for sentence in sentences], initial=0))[:-1]
         paragraphs = None if paragraph_starts is None else _paragraph_offsets(paragraph_starts, starts)
         turns = () if speakers is None else _turns(speakers, starts)
-        return cls._with_layout(text, Layout(sentence_starts=starts, paragraph_starts=paragraphs, turns=turns))
+        cues = () if times is None else _cues(times, starts)
+        layout = Layout(sentence_starts=starts, paragraph_starts=paragraphs, turns=turns, cues=cues)
+        return cls._with_layout(text, layout)
 
     @classmethod
     def _with_layout(cls, text: str, layout: Layout, source: str | None = None) -> "Document":
@@ -148,3 +156,18 @@ def _turns(speakers: Iterable[str], starts: tuple[int, ...]) -> tuple[Turn, ...]
     if len(names) != len(starts):
         raise ValueError(f"speakers must have one name for each of the {len(starts)} sentences, not {len(names)}.")
     return tuple(Turn(starts[index], name) for index, name in enumerate(names) if not index or name != names[index - 1])
+
+
+def _cues(times: Iterable[tuple[float, float]], starts: tuple[int, ...]) -> tuple[Cue, ...]:
+    try:
+        pairs = [(start, end) for start, end in times]
+    except (TypeError, ValueError):
+        raise TypeError("times must be a list of pairs: each sentence's start and end, in seconds.") from None
+    if len(pairs) != len(starts):
+        raise ValueError(f"times must have one pair for each of the {len(starts)} sentences, not {len(pairs)}.")
+    cues = []
+    for index, (start, end) in enumerate(pairs):
+        start = real_number(f"The start time of sentence {index}", start, minimum=0, maximum=_LATEST_TIME)
+        end = real_number(f"The end time of sentence {index}", end, minimum=start, maximum=_LATEST_TIME)
+        cues.append(Cue(starts[index], start, end))
+    return tuple(cues)

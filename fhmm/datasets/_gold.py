@@ -33,10 +33,7 @@ class Gold:
     def document(self) -> Document:
         """The units joined by single spaces, with their paragraphs, speakers and times: what a segmenter sees."""
         return Document.from_sentences(
-            self.units,
-            paragraph_starts=self.paragraph_starts,
-            speakers=self.speakers,
-            **({"times": self.times} if self.times else {}),
+            self.units, paragraph_starts=self.paragraph_starts, speakers=self.speakers, times=self.times
         )
 
     @cached_property

@@ -3,10 +3,10 @@
 import json
 import math
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from fhmm._document import _LATEST_TIME
 from fhmm._errors import FormatError
 from fhmm.datasets._gold import Gold, Section, assemble
 
@@ -96,7 +96,7 @@ def _times(values: object, n_units: int, place: str) -> list[tuple[float, float]
 
 
 def _is_time(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= sys.float_info.max
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= _LATEST_TIME
 
 
 def _with_ends(times: Sequence[tuple[float, float]], place: str) -> tuple[tuple[float, float], ...]:
