@@ -55,6 +55,7 @@ def rows_of(table):
 
 def test_one_command_fills_the_page(small_sets, page, monkeypatch):
     monkeypatch.setattr(quality, "PooledMiniLM", NeverCuts)
+    monkeypatch.setattr("fhmm._evaluate.scores._RESAMPLES", 10)
     before = page.read_text("utf-8")
     result = CliRunner().invoke(quality.main, "--jobs 1")
     assert result.exit_code == 0, result.output

@@ -128,6 +128,7 @@ def good_calls():
     }
     for measure in (metrics.pk, metrics.window_diff, metrics.boundary_similarity, metrics.precision_recall_f1):
         calls[f"metrics.{measure.__name__}"] = Call(measure, lengths)
+    calls["metrics.near_f1"] = Call(metrics.near_f1, lengths | {"units": ["A sentence."] * sum(lengths["reference"])})
     for kind in (fhmm.GaP, fhmm.NMF, fhmm.ForgetfulHMM):
         calls |= {f"{kind.__name__}{name}": call for name, call in _model_calls(kind)}
     return calls
