@@ -6,10 +6,11 @@ import re
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from fhmm._errors import LimitError
-from fhmm._formats.html_tags import FORMATTING, VOID, OpenElements, find_tags
+from fhmm._formats.html_tags import FORMATTING, VOID, OpenElements, find_tags, is_hidden
 from fhmm._text.limits import MAX_HTML_DEPTH
 
-_MOST_UNCLOSED_FORMATS = 100
+_USUAL_DEPTH, _USUAL_UNCLOSED_FORMATS = 500, 20
+_STAND_INS = dict.fromkeys((*FORMATTING, "a", "span"), "") | {"div": "<hr>"}
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
@@ -22,15 +23,20 @@ def parse_page(source: str, name: str, *, scripting: bool = True) -> LexborNode:
     unclosed_formats: set[tuple[str, str]] = set()
     n_unclosed_menus = 0
     for tag in find_tags(source):
+        # For each tag the parser looks through the open elements, and into each paragraph it copies the unclosed
+        # formats. Where there are many, tags that change no text are kept from it.
+        is_surplus = len(elements.tags) > _USUAL_DEPTH or (
+            len(unclosed_formats) > _USUAL_UNCLOSED_FORMATS and tag.name in FORMATTING
+        )
+        if is_surplus and tag.name in _STAND_INS and not tag.is_end and not is_hidden(tag.name, tag.attributes()):
+            pieces += source[done : tag.start], _STAND_INS[tag.name]
+            done = tag.end
+            continue
         ended = elements.take(tag)
         if len(ended) > 1 and tag.name not in ("td", "th", "tr", "table"):
             unclosed_formats.update((inner.name, inner.rest) for inner in ended[1:] if inner.name in FORMATTING)
-        # For each tag the parser looks through the open elements, and into each paragraph it copies the unclosed.
-        if len(elements.tags) > MAX_HTML_DEPTH or len(unclosed_formats) > _MOST_UNCLOSED_FORMATS:
-            raise LimitError(
-                f"{name} nests its elements more than {MAX_HTML_DEPTH:,} deep, or leaves more than "
-                f"{_MOST_UNCLOSED_FORMATS} different formatting tags open, which are the limits. Close its tags."
-            )
+        if len(elements.tags) > MAX_HTML_DEPTH or len(unclosed_formats) > MAX_HTML_DEPTH:
+            raise LimitError(f"{name} nests its elements more than {MAX_HTML_DEPTH:,} deep, the limit. Close its tags.")
         if tag.name and tag.is_empty and tag.name not in VOID:
             # XHTML's <script/> or <title/> would otherwise hold the rest of the page.
             pieces += source[done : tag.end], f"</{tag.name}>"

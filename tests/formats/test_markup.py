@@ -61,12 +61,15 @@ def test_a_page_is_never_empty_in_silence():
         assert read("a.html", '<div id="app"></div><script>fill()</script>').text == ""
 
 
-@pytest.mark.parametrize(
-    "page", ["<div>" * 2001, "".join(f"<p><font id={n}>x" for n in range(200))], ids=["deep", "open"]
-)
-def test_a_page_that_would_take_quadratic_time_is_refused(page):
+@pytest.mark.parametrize("line", ["<div>{0}", "<p><font id={0}>{0}", "<a name={0}><b>{0}<br>"])
+def test_thousands_of_unclosed_tags_lose_no_word(line):
+    page = "".join(map(line.format, range(2500))) + "<span hidden>No</span>"
+    assert read("a.html", page).text.split() == list(map(str, range(2500)))
+
+
+def test_a_page_that_would_take_quadratic_time_is_refused():
     with pytest.raises(fhmm.LimitError, match="2,000 deep"):
-        read("a.html", page)
+        read("a.html", "<blockquote>" * 2001)
 
 
 def test_a_long_table_has_a_header_and_can_be_cut():
