@@ -95,7 +95,8 @@ def _gutter(rows: list[list[Line]]) -> float | None:
         return None
     edge = sorted(second.left for _, second in pairs)[len(pairs) // 4]
     pairs = [pair for pair in pairs if abs(pair[1].left - edge) < 2 * pair[1].size]
-    runs_on = all(3 * sum(pair[side].text[0].islower() for pair in pairs) > len(pairs) for side in (0, 1))
+    n_lower = [sum(pair[side].text[0].islower() for pair in pairs) for side in (0, 1)]
+    runs_on = 8 * min(n_lower) > len(pairs) and 2 * sum(n_lower) > len(pairs)
     widths = [max(pair[side].width for pair in pairs) for side in (0, 1)]
     is_full = 2 * sum(first.width > 0.75 * widths[0] for first, _ in pairs) > len(pairs)
     return edge - 1 if runs_on and is_full and min(widths) > 0.75 * max(widths) else None
