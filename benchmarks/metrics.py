@@ -1,7 +1,8 @@
-"""The measures of segmentation quality, on long segmentations."""
+"""The measures of segmentation quality, on long segmentations; and those of topics."""
 
 import numpy as np
 
+import fhmm
 from benchmarks import data
 from fhmm import metrics
 
@@ -30,3 +31,16 @@ class Metrics:
 
     def time_near_f1(self, scale: int) -> None:
         metrics.near_f1(self.reference, self.hypothesis, self.units)
+
+
+class Topics:
+    def setup(self) -> None:
+        self.texts = [" ".join(passage) for passages in data.synthetic_passages()[:100] for passage in passages]
+        self.corpus = fhmm.Corpus.from_texts(self.texts)
+        self.model = fhmm.GaP(20, max_iter=10).fit(self.corpus)
+
+    def time_coherence(self) -> None:
+        metrics.coherence(self.model.top_words(), self.corpus)
+
+    def time_report(self) -> None:
+        fhmm.topic_report(self.model, self.texts).to_html()

@@ -1,4 +1,4 @@
-"""Redraw docs/images/page.png and plot.png from the demo talk. It needs Chromium and matplotlib."""
+"""Redraw page.png, plot.png and topics.png in docs/images from the examples. It needs Chromium and matplotlib."""
 
 import subprocess
 import tempfile
@@ -10,18 +10,27 @@ import fhmm
 DOCS = Path(__file__).parent
 
 
-def main() -> None:
-    with chdir(DOCS.parent / "examples"):  # so that the page is headed by the file's name alone
-        result = fhmm.segment(fhmm.read("sourdough.vtt"))
-    page, plot = DOCS / "images" / "page.png", DOCS / "images" / "plot.png"
+def screenshot(page: str, name: str, height: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         html = Path(folder, "page.html")
-        html.write_text(result.to_html(), encoding="utf-8")
-        options = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1180,730", "--disable-lcd-text"]
+        html.write_text(page, encoding="utf-8")
+        options = ["--headless", "--no-sandbox", "--hide-scrollbars", "--disable-lcd-text"]
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={folder}"]
-        command = ["chromium", *options, *offline, f"--screenshot={page}", html.as_uri()]
-        subprocess.run(command, check=True, capture_output=True)
-    result.plot().figure.savefig(plot, dpi=100)
+        picture = [f"--window-size=1180,{height}", f"--screenshot={DOCS / 'images' / name}"]
+        subprocess.run(["chromium", *options, *offline, *picture, html.as_uri()], check=True, capture_output=True)
+
+
+def topics_page(document: fhmm.Document) -> str:
+    model = fhmm.NMF(5, weighting="tfidf").fit(fhmm.Corpus.from_texts(document.text.split("\n\n")))
+    return fhmm.topic_report(model, [document]).to_html()
+
+
+def main() -> None:
+    with chdir(DOCS.parent / "examples"):  # so that the pages show the files' names alone
+        result, document = fhmm.segment(fhmm.read("sourdough.vtt")), fhmm.read("demo.txt")
+    screenshot(result.to_html(), "page.png", 730)
+    screenshot(topics_page(document), "topics.png", 860)
+    result.plot().figure.savefig(DOCS / "images" / "plot.png", dpi=100)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,9 @@ if _TYPE_CHECKING:
     from fhmm._formats.read import read as read
     from fhmm._formats.read import read_corpus as read_corpus
     from fhmm._hmm.model import ForgetfulHMM as ForgetfulHMM
+    from fhmm._report.result import TopicReport as TopicReport
+    from fhmm._report.result import TypicalPassage as TypicalPassage
+    from fhmm._report.survey import topic_report as topic_report
     from fhmm._results import Section as Section
     from fhmm._results import Segment as Segment
     from fhmm._search.index import PassageIndex as PassageIndex
@@ -54,6 +57,9 @@ _HOMES = {
     "Section": "fhmm._results",
     "Segment": "fhmm._results",
     "Segmentation": "fhmm._segmentation",
+    "topic_report": "fhmm._report.survey",
+    "TopicReport": "fhmm._report.result",
+    "TypicalPassage": "fhmm._report.result",
 }
 _MODULES = ("datasets", "evidence", "metrics")
 

@@ -113,6 +113,15 @@ def opened(path: PathLike, kind: str, newest_version: int) -> Iterator[State]:
             raise FormatError(f"{path} is a damaged or truncated fhmm {kind} file: {cause}.") from error
 
 
+def kind_of(path: PathLike) -> str | None:
+    """Return the kind that a file claims to be, or None if it makes no such claim."""
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(_HEADER) as header:
+            return header.read(80).decode("ascii").split('"')[3].removeprefix("fhmm ")
+    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, RuntimeError, EOFError, OSError):
+        return None
+
+
 def stored_array(state: State, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
     """Return an array of a loaded state, if it is finite and has this dtype and shape (``None`` is any length)."""
     array = state[name]

@@ -33,6 +33,8 @@ class Segment:
     speakers: tuple[str, ...] = ()
     #: A short phrase that says what the passage is about, or the heading that opens it.
     title: str = ""
+    #: The name that ``topic`` was given, or ``""``.
+    topic_name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +87,11 @@ class WordDetail(Protocol):
 
     def topics(self) -> NDArray[np.float32]: ...
 
+    def segment_topics(self, starts: list[int]) -> NDArray[np.float32]: ...
+
     def top_words(self, topic: int) -> list[str]: ...
+
+    def topic_names(self) -> tuple[str, ...]: ...
 
     def sections(self, segments: Sequence[Segment]) -> Sequence[Section]: ...
 
@@ -116,6 +122,11 @@ class Result(Sequence[Segment]):
     def word_topics(self) -> NDArray[np.float32]:
         """``(n_words, n_topics)``: each word's mixture of topics, computed on first use."""
         return self._detail.topics()
+
+    @cached_property
+    def segment_topics(self) -> NDArray[np.float32]:
+        """``(n_segments, n_topics)``: each segment's mixture of topics, without any overlap; computed on first use."""
+        return self._detail.segment_topics([0, *(segment.end for segment in self)][:-1])
 
     def __len__(self) -> int:
         return len(self._segments)

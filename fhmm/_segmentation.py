@@ -16,9 +16,9 @@ class Segmentation(Result):
 
         Parameters
         ----------
-        format : {"text", "json", "csv", "chapters", "vtt", "html"}
+        format : {"text", "json", "csv", "chapters", "vtt", "html", "mixtures"}
             ``"chapters"`` is a list for a video's description, and ``"vtt"`` a WebVTT chapter track.
-            Both raise ``ValueError`` for a text without times.
+            Both raise ``ValueError`` for a text without times. ``"mixtures"`` is ``segment_topics`` as CSV.
         """
         from fhmm._render.formats import render
 

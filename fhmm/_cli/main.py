@@ -12,7 +12,7 @@ from fhmm._cli import console
 from fhmm._config import __version__
 
 # Each is a function of this name in a module of this name.
-COMMANDS = ("segment", "outline", "train", "topics", "evaluate", "search")
+COMMANDS = ("segment", "outline", "train", "topics", "report", "evaluate", "search")
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

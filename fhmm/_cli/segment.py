@@ -14,7 +14,7 @@ from fhmm._cli.batch import Batch
 if TYPE_CHECKING:
     from fhmm._segmentation import Segmentation
 
-_FORMATS = ("text", "json", "csv", "html", "chapters", "vtt")
+_FORMATS = ("text", "json", "csv", "html", "chapters", "vtt", "mixtures")
 _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".vtt": "vtt"}
 
 

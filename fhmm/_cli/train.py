@@ -34,6 +34,7 @@ def _names(context: click.Context, parameter: click.Parameter, value: str | None
 @click.option("--paragraphs", is_flag=True, help="With --gold, let the model see the paragraph breaks too.")
 @click.option("--features", metavar="A,B,...", callback=_names, help="With --gold, the clues that maxent weighs.")
 @click.option("--lemmas", is_flag=True, help="Count dictionary forms, not stems. Needs the lemmas extra.")
+@click.option("--extra-stop-words", metavar="A,B,...", callback=_names, help="Words to drop beside the usual ones.")
 @click.option("--wordnet", metavar="FOLDER", help="A WordNet database, in place of the bundled synonyms.")
 @click.option("--seed", "random_state", type=options.Count(0), metavar="N", help="The random seed.  [default: 0]")
 @click.option("--checkpoint", metavar="PATH", help="Keep progress here; the same command resumes from it.")

@@ -30,6 +30,9 @@ class Corpus:
     Make one with :meth:`from_texts`, :meth:`from_tokens`, :meth:`from_token_ids` or :meth:`open`. Its length is the
     number of documents. The arrays are read-only.
 
+    ``corpus[:1200]``, ``corpus[indices]`` and ``corpus[mask]`` are corpora of some of the documents, with the same
+    vocabulary. A plain slice shares the arrays, on disk too; any other choice is copied into memory.
+
     Attributes
     ----------
     ids : ndarray of int32, shape (n_tokens,)
@@ -77,6 +80,7 @@ class Corpus:
         stem: bool | None = None,
         lemmas: bool | None = None,
         stop_words: Iterable[str] | None = None,
+        extra_stop_words: Iterable[str] | None = None,
         tokenizer: Tokenizer | None = None,
         vocabulary: Vocabulary | None = None,
         min_count: int = 1,
@@ -99,6 +103,8 @@ class Corpus:
             Use dictionary forms in place of stems. Needs the ``lemmas`` extra.
         stop_words : iterable of str, optional
             The words that carry no evidence. By default, the language's function words, numbers and lone letters.
+        extra_stop_words : iterable of str, optional
+            Words to drop as well as those, each with its other forms: ``"share"`` drops "shares" too.
         tokenizer : callable, optional
             From a text to its tokens in order: pieces of the text, or ``(start, end)`` pairs.
         vocabulary : Vocabulary, optional
@@ -113,6 +119,7 @@ class Corpus:
             Write the corpus to this file and map it into memory, so that it may be larger than memory.
         """
         options = {"language": language, "stem": stem, "lemmas": lemmas, "stop_words": stop_words}
+        options["extra_stop_words"] = extra_stop_words
         options = {name: value for name, value in options.items() if value is not None}
         limits = FrequencyLimits(min_count, min_documents, max_document_share, max_terms)
         analyzer = _analyzer(vocabulary, limits, options, Analyzer())
@@ -214,6 +221,11 @@ class Corpus:
         """The number of words, stop words and unknown words included."""
         return len(self.ids)
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of documents and of terms, as in :meth:`counts`."""
+        return len(self), len(self.vocabulary)
+
     def counts(self) -> "csr_matrix":
         """Return how often each document has each term: a CSR matrix of shape ``(n_documents, n_terms)``."""
         return count_matrix(self.ids, self.offsets, len(self.vocabulary))
@@ -247,6 +259,20 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def __getitem__(self, documents: slice | ArrayLike) -> "Corpus":
+        if isinstance(documents, tuple) and len(documents) == 2 and documents[1] is ...:  # scikit-learn's splitters
+            documents = documents[0]
+        if isinstance(documents, slice) and documents.step in (None, 1):
+            return self._slice(documents.start, documents.stop)
+        chosen = _document_numbers(documents, len(self))
+        starts, lengths = self.offsets[chosen], self.offsets[chosen + 1] - self.offsets[chosen]
+        offsets = np.concatenate([np.zeros(1, np.int64), lengths]).cumsum()
+        tokens = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return self._of(self.ids[tokens], offsets, self.gap_kinds[tokens], self.vocabulary)
+
+    # Python would otherwise iterate by asking for document 0, 1 and so on.
+    __iter__ = None
+
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} documents, {self.n_tokens:,} tokens and {len(self.vocabulary):,} terms>"
 
@@ -261,6 +287,19 @@ def _reopened(place: storage.Place) -> Corpus:
     return Corpus._of(*batch, vocabulary, place)
 
 
+def _document_numbers(chosen: Any, n_documents: int) -> NDArray[np.intp]:
+    """Return the documents that a slice, a list of numbers or a mask stands for, as NumPy would."""
+    if not isinstance(chosen, slice):
+        key = np.asarray(None if isinstance(chosen, tuple) else chosen)
+        if key.ndim != 1 or (key.size and key.dtype.kind not in "biu"):
+            raise TypeError(
+                f"Choose documents by a slice, a list of numbers or a mask, not {chosen!r:.80}. "
+                "One document is corpus[[number]]."
+            )
+        chosen = key if key.size else key.astype(np.intp)
+    return np.arange(n_documents)[chosen]
+
+
 def _check_vocabulary(vocabulary: object) -> None:
     if vocabulary is not None and not isinstance(vocabulary, Vocabulary):
         raise TypeError(
@@ -270,7 +309,7 @@ def _check_vocabulary(vocabulary: object) -> None:
 
 
 def _changed(analyzer: Analyzer, options: dict[str, Any]) -> Analyzer:
-    names = ("language", "stem", "lemmas", "stop_words", "tokenizer", "verbatim")
+    names = ("language", "stem", "lemmas", "stop_words", "tokenizer", "verbatim", "extra_stop_words")
     return Analyzer(**{name: getattr(analyzer, name) for name in names} | options)
 
 

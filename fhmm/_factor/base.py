@@ -7,21 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._archive import PathLike
-from fhmm._arrays import Floats
+from fhmm._archive import PathLike, State, stored_array
+from fhmm._arrays import Doubles, Floats
 from fhmm._checks import real_number, whole_number
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._engine.checkpoint import Checkpoint
 from fhmm._engine.limits import check_table_size
 from fhmm._engine.threads import Threads
-from fhmm._estimator import Estimator
 from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents, documents_of
+from fhmm._factor.matrix import check_values
+from fhmm._topic_model import TopicModel, WordDistributions
 
 _COPIED_AT_ONCE = 1 << 16
 
 
-class FactorModel(Estimator):
+class FactorModel(TopicModel):
     """A scikit-learn transformer from documents x words to documents x topics."""
 
     n_components: int
@@ -34,13 +35,9 @@ class FactorModel(Estimator):
     vocabulary_: Vocabulary | None
     n_features_in_: int
     n_iter_: int
+    objectives_: Doubles
 
     _LARGEST_VALUE: float
-
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """Return a name for each topic, such as ``"gap0"`` or ``"nmf0"``. ``input_features`` is ignored."""
-        self._require_fit("components_")
-        return np.array([f"{type(self).__name__.lower()}{topic}" for topic in range(len(self.components_))], object)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
@@ -51,6 +48,32 @@ class FactorModel(Estimator):
             transformer_tags=TransformerTags(preserves_dtype=["float64", "float32"]),
             input_tags=InputTags(sparse=True, positive_only=True),
         )
+
+    def _n_topics(self) -> int:
+        self._require_fit("components_")
+        return len(self.components_)
+
+    def _topic_parameters(self) -> tuple[NDArray[np.floating], Doubles]:
+        """Return the topics as word distributions (n_topics, n_words), and each one's share of the words."""
+        raise NotImplementedError
+
+    def _word_distributions(self) -> WordDistributions:
+        topics, shares = self._topic_parameters()
+        return WordDistributions(topics, shares, np.einsum("k,kv->v", shares, topics))
+
+    def _fitted_state(self) -> State:
+        return {"components": self.components_, "objectives": self.objectives_, "n_iter": self.n_iter_}
+
+    def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:
+        dtype = np.float32 if state["components"].dtype == np.float32 else np.float64
+        components = stored_array(state, "components", dtype, (None, None if vocabulary is None else len(vocabulary)))
+        if not components.size:
+            raise ValueError("the topic model has no topics or no words")
+        check_table_size(*components.shape)
+        check_values("components", components.ravel(), self._LARGEST_VALUE)
+        self.components_, self.n_features_in_, self.vocabulary_ = components, components.shape[1], vocabulary
+        self.objectives_ = stored_array(state, "objectives", np.float64, (None,))
+        self.n_iter_ = whole_number("n_iter", state["n_iter"], minimum=0)
 
     def _limits(self) -> dict[str, Any]:
         return {"max_iter": whole_number("max_iter", self.max_iter), "tol": real_number("tol", self.tol, minimum=0)}
@@ -104,7 +127,8 @@ class FactorModel(Estimator):
 
     def _adopt(self, documents: Documents, **fitted: Any) -> None:
         """Set every result at once, so that an interrupted fit leaves the model as it was."""
-        vars(self).update({"n_features_in_": documents.n_words, "vocabulary_": documents.vocabulary, **fitted})
+        words = {"n_features_in_": documents.n_words, "vocabulary_": documents.vocabulary}
+        vars(self).update(words | {"_topic_names": ()} | fitted)
 
 
 def topic_major(topics: Floats, n_topics: int, dtype: Any) -> NDArray[np.floating]:

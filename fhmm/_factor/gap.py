@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from fhmm._archive import PathLike, State, stored_array
 from fhmm._arrays import Doubles, Floats, distributions
-from fhmm._checks import real_number
+from fhmm._checks import real_number, whole_number
+from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._engine.em import run_em
 from fhmm._engine.seeds import generator
@@ -57,7 +58,8 @@ class GaP(FactorModel):
     shape_, scale_ : ndarray, shape (n_components,)
         The gamma prior. ``None`` without it.
     passage_length_ : ndarray, shape (n_components,)
-        The mean length of a passage on each topic, in counted words: the scale. ``None`` without the prior.
+        The scale, which the paper reads as a passage's mean length in counted words. It is not a measurement of that:
+        at real sizes it comes out several times too large. ``None`` without the prior.
     total_length_ : ndarray, shape (n_components,)
         The mean number of words that a document has on each topic: shape times scale.
     objectives_ : ndarray, shape (n_iterations,)
@@ -74,13 +76,13 @@ class GaP(FactorModel):
     shape_: Doubles | None
     scale_: Doubles | None
     total_length_: Doubles
-    objectives_: Doubles
     _n_seen: int
     # How many documents the parameters rest on, once the old ones have partly faded.
     _n_remembered: float
 
     # Squares of the loads must fit in float32.
     _LARGEST_VALUE = 1e10
+    _FILE_KIND = "GaP"
 
     def __init__(
         self,
@@ -148,7 +150,7 @@ class GaP(FactorModel):
             if not any(counts.values.any() for counts in documents.shards):
                 return self
             parameters, n_seen, n_remembered = self._parameters(), self._n_seen, self._n_remembered
-            history = {"n_iter_": self.n_iter_ + 1, "vocabulary_": self.vocabulary_}
+            history = {"n_iter_": self.n_iter_ + 1, "vocabulary_": self.vocabulary_, "_topic_names": self._topic_names}
         else:
             documents, n_topics = self._training_documents(X)
             parameters, n_seen, n_remembered = self._start(documents, n_topics), 0, 0.0
@@ -166,8 +168,7 @@ class GaP(FactorModel):
 
         A row depends on its own document alone. One without words gets what the prior leaves it, or zeros.
         """
-        documents, parameters = self._new_documents(X), self._parameters()
-        return self._factors(documents, documents.shards, partial(_mean_factors, parameters))
+        return self._as_output(self._topic_amounts(X), X)
 
     def fit_transform(self, X: Any, y: Any = None, **options: Any) -> NDArray[np.floating]:
         """Return ``fit(X, **options).transform(X)``."""
@@ -204,10 +205,28 @@ class GaP(FactorModel):
             raise ValueError("X has too few known words for a perplexity: none was left to score.")
         return math.exp(-log_likelihood / n_tokens)
 
-    def _topic_parameters(self) -> tuple[NDArray[np.floating], Doubles, Doubles | None]:
-        """Return the emissions (n_topics, n_words), each topic's share of the words, and its passage length."""
+    def _topic_amounts(self, corpus: Corpus) -> NDArray[np.floating]:
+        documents, parameters = self._new_documents(corpus), self._parameters()
+        return self._factors(documents, documents.shards, partial(_mean_factors, parameters))
+
+    def _topic_parameters(self) -> tuple[NDArray[np.floating], Doubles]:
         self._require_fit("components_")
-        return self.components_, self._shares(), self.scale_
+        return self.components_, self._shares()
+
+    def _fitted_state(self) -> State:
+        prior = {"total_length": self.total_length_, "shape": self.shape_, "scale": self.scale_}
+        return super()._fitted_state() | prior | {"n_seen": self._n_seen, "n_remembered": self._n_remembered}
+
+    def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:
+        super()._restore(state, vocabulary)
+        distributions("components", self.components_, self.components_.shape)
+        self.shape_ = self.scale_ = None
+        for name in ("total_length",) if state["shape"] is None else ("total_length", "shape", "scale"):
+            values = vars(self)[f"{name}_"] = stored_array(state, name, np.float64, (len(self.components_),))
+            if values.min() < (0 if name == "total_length" else 1e-30) or values.max() > 1e30:
+                raise ValueError(f"the topics' {name} is impossible")
+        self._n_seen = whole_number("n_seen", state["n_seen"])
+        self._n_remembered = real_number("n_remembered", state["n_remembered"], minimum=1, maximum=self._n_seen)
 
     def _state(self) -> State:
         """Only what ``transform`` needs. The caller stores the vocabulary."""
@@ -216,16 +235,8 @@ class GaP(FactorModel):
 
     @classmethod
     def _from_state(cls, state: State, vocabulary: Vocabulary) -> Self:
-        components = stored_array(state, "components", np.float32, (None, len(vocabulary)))
-        if not components.size:
-            raise ValueError("the topic model has no topics or no words")
-        distributions("components", components, components.shape)
-        model = cls(len(components), prior=state["shape"] is not None)
-        vars(model).update(components_=components, vocabulary_=vocabulary, shape_=None, scale_=None, _n_remembered=1.0)
-        for name in ("total_length", "shape", "scale") if model.prior else ("total_length",):
-            values = vars(model)[f"{name}_"] = stored_array(state, name, np.float64, (len(components),))
-            if values.min() < (0 if name == "total_length" else 1e-30) or values.max() > 1e30:
-                raise ValueError(f"the topics' {name} is impossible")
+        model = cls(len(state["components"]), prior=state["shape"] is not None)
+        model._restore(state | {"objectives": np.empty(0), "n_iter": 0, "n_seen": 1, "n_remembered": 1.0}, vocabulary)
         return model
 
     def _shares(self) -> Doubles:

@@ -1,10 +1,12 @@
 """Checks of a documents x words matrix. Some of the wording is what scikit-learn's own checks look for."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._document import Document
 from fhmm._errors import LimitError
 
 _MOST_WORDS = np.iinfo(np.int32).max
@@ -54,8 +56,11 @@ def check_values(name: str, values: NDArray[Any], largest: float) -> None:
 def _numbers(given: Any) -> NDArray[Any]:
     advice = "X must be a matrix of counts or a Corpus, not text. Use fhmm.Corpus.from_texts(texts)."
     # NumPy would pad every text to the length of the longest before it could be refused.
-    if isinstance(given, str) or (isinstance(given, list | tuple) and given and isinstance(given[0], str)):
+    first = given[0] if isinstance(given, list | tuple) and given else given
+    if isinstance(first, str | Document) or isinstance(given, Iterator):
         raise ValueError(advice)
+    if isinstance(first, list | tuple) and first and isinstance(first[0], str):
+        raise ValueError(f"{advice} For lists of tokens, use Corpus.from_tokens.")
     array = np.asarray(given)
     if array.dtype.kind in "US":
         raise ValueError(advice)
@@ -65,6 +70,10 @@ def _numbers(given: Any) -> NDArray[Any]:
         return array if array.dtype.kind in "biufc" and array.dtype.isnative else array.astype(float)
     except OverflowError:
         raise LimitError("X holds a whole number past the largest float. Scale it down.") from None
+    except (ValueError, TypeError):  # NumPy would quote a whole text of a Series or a DataFrame
+        if any(isinstance(value, str | Document | list) for value in array.flat):
+            raise ValueError(advice) from None
+        raise
 
 
 def _check_structure(matrix: Any) -> None:

@@ -6,9 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fhmm._archive import PathLike
+from fhmm._archive import PathLike, State, stored_array
 from fhmm._arrays import Doubles, Floats
-from fhmm._checks import one_of
+from fhmm._checks import one_of, real_number
+from fhmm._corpus.corpus import Corpus
+from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._engine.em import run_em
 from fhmm._engine.seeds import generator
 from fhmm._engine.tables import padded, zero_rows
@@ -72,12 +74,12 @@ class NMF(FactorModel):
     """
 
     reconstruction_err_: float
-    objectives_: Doubles
     _weighting: Weighting
     # Of the columns of W.
     _load_sums: Doubles
 
     _LARGEST_VALUE = 1e30
+    _FILE_KIND = "NMF"
 
     def __init__(
         self,
@@ -164,28 +166,55 @@ class NMF(FactorModel):
 
         A row depends on its own document alone. One without words gets zeros.
         """
-        documents = self._new_documents(X)
-        fitted = nmf_steps.parameters_of(padded(self.components_.T), len(self.components_))
-        solve = partial(nmf_steps.solve, fitted.topics, nmf_steps.couplings_of(fitted.gram))
-        return self._factors(documents, self._weighting.applied(documents.shards), solve)
+        return self._as_output(self._coordinates(X), X)
 
     def fit_transform(self, X: Any, y: Any = None, **options: Any) -> NDArray[np.floating]:
         """Return ``fit(X, **options).transform(X)``."""
         return self.fit(X, **options).transform(X)
 
-    def _topic_parameters(self) -> tuple[Doubles, Doubles, None]:
-        """Return the topics as word distributions (n_topics, n_words), their shares of the words, and no lengths."""
+    def _coordinates(self, given: Any) -> NDArray[np.floating]:
+        documents = self._new_documents(given)
+        fitted = nmf_steps.parameters_of(padded(self.components_.T), len(self.components_))
+        solve = partial(nmf_steps.solve, fitted.topics, nmf_steps.couplings_of(fitted.gram))
+        return self._factors(documents, self._weighting.applied(documents.shards), solve)
+
+    def _unweighted_topics(self) -> Doubles:
         self._require_fit("components_")
-        emission = self.components_.astype(float)
-        if self._weighting.idf is not None:
-            emission /= self._weighting.idf
+        return self.components_.astype(float) / (1 if self._weighting.idf is None else self._weighting.idf)
+
+    def _topic_amounts(self, corpus: Corpus) -> NDArray[np.floating]:
+        return self._coordinates(corpus) * self._unweighted_topics().sum(axis=1)
+
+    def _topic_parameters(self) -> tuple[Doubles, Doubles]:
+        emission = self._unweighted_topics()
         sizes = emission.sum(axis=1)
         shares = np.maximum(sizes * self._load_sums, 1e-30)
         shares /= shares.sum()
         emission /= np.where(sizes > 0, sizes, 1)[:, None]
         emission += _SMOOTHING * (np.einsum("k,kv->v", shares, emission) + _SMOOTHING / emission.shape[1])
         emission /= emission.sum(axis=1, keepdims=True)
-        return emission, shares, None
+        return emission, shares
+
+    def _fitted_state(self) -> State:
+        own = {"reconstruction_err": self.reconstruction_err_, "load_sums": self._load_sums}
+        return super()._fitted_state() | own | vars(self._weighting)
+
+    def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:
+        super()._restore(state, vocabulary)
+
+        def stored(name: str, size: int, least: float) -> Doubles:
+            values = stored_array(state, name, np.float64, (size,))
+            if values.min() < least or values.max() > 1e100:
+                raise ValueError(f"the model's {name} is impossible")
+            return values
+
+        n_topics, n_words = self.components_.shape
+        self.reconstruction_err_ = real_number("reconstruction_err", state["reconstruction_err"], minimum=0)
+        self._load_sums = stored("load_sums", n_topics, 0)
+        self._weighting = Weighting(
+            idf=None if state["idf"] is None else stored("idf", n_words, 1),
+            word_totals=None if state["word_totals"] is None else stored("word_totals", n_words, 0),
+        )
 
     def _seeds(self, documents: Documents, n_topics: int, weighting: Weighting) -> Floats:
         topics = seeded_topics(documents, n_topics, generator(self.random_state), _FLAT_SHARE)

@@ -15,13 +15,13 @@ from fhmm._engine.shards import cut
 from fhmm._engine.tables import aligned
 from fhmm._engine.threads import Threads
 from fhmm._errors import LimitError
-from fhmm._estimator import Estimator
 from fhmm._hmm.chain import Chain, Parameters, Result, prepare
 from fhmm._hmm.log_space import best_path
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.sampling import MAX_SAMPLED_WORDS, draw
 from fhmm._hmm.smoothing import log_likelihood, smooth, summarise
+from fhmm._topic_model import TopicModel, WordDistributions
 
 # Tokens x topics in one thread's task: some milliseconds.
 _ENTRIES_PER_SHARD = 1 << 23
@@ -33,7 +33,7 @@ class _Shard(NamedTuple):
     documents: slice
 
 
-class Inference(Estimator):
+class Inference(TopicModel):
     """The methods of ``ForgetfulHMM`` that change nothing, so that many threads may call them at once."""
 
     n_jobs: int | None
@@ -99,6 +99,9 @@ class Inference(Estimator):
 
         A document without words gets ``entry_prob_``.
         """
+        return self._as_output(self._topic_amounts(corpus, exit_prob), corpus)
+
+    def _topic_amounts(self, corpus: Corpus, exit_prob: ArrayLike | None = None) -> Floats:
         chain = self._chain_for(corpus)
         mixtures = np.zeros((len(corpus), chain.n_topics), np.float32)
 
@@ -119,6 +122,17 @@ class Inference(Estimator):
         """
         chain = self._chain_for(corpus)
         return sum(self._map(lambda shard: log_likelihood(chain, shard.run), corpus, exit_prob))
+
+    def perplexity(self, corpus: Corpus) -> float:
+        """Return ``exp(-score / n)``, for the ``n`` words that are neither stop words nor unknown. Lower is better.
+
+        Each word is predicted from those before it, so the value is not comparable with :meth:`GaP.perplexity`.
+        """
+        log_likelihood = self.score(corpus)
+        n_words = sum(self._map(lambda shard: np.count_nonzero(corpus.ids[shard.tokens] >= 0), corpus, None))
+        if not n_words:
+            raise ValueError("The corpus has no word that the model knows, so it has no perplexity.")
+        return float(np.exp(-log_likelihood / n_words))
 
     def forgetting_proba(self, corpus: Corpus, *, exit_prob: ArrayLike | None = None) -> Floats:
         """Return the probability that a passage ends in the gap before each word, of shape ``(n_tokens,)``.
@@ -166,12 +180,13 @@ class Inference(Estimator):
         words, topics = draw(parameters, chain, kinds, generator(random_state))
         return Corpus._of(words, blank.offsets, blank.gap_kinds, vocabulary), topics
 
-    def top_words(self, n_words: int = 10) -> list[list[str]]:
-        """Return each topic's likeliest words, the background left out. Without a vocabulary they are ids."""
-        topics = self._fitted().topics
-        count = min(whole_number("n_words", n_words), len(topics))
-        label = str if self.vocabulary_ is None else self.vocabulary_.labels.__getitem__
-        return [list(map(label, largest(column.copy(), count).tolist())) for column in topics.T]
+    def _n_topics(self) -> int:
+        return len(self._fitted().entry_prob)
+
+    def _word_distributions(self) -> WordDistributions:
+        parameters = self._fitted()
+        shares = parameters.entry_prob / np.maximum(parameters.exit_prob, 1e-9)
+        return WordDistributions(parameters.topics.T, shares / shares.sum(), parameters.background)
 
     def _fitted(self) -> Parameters:
         self._require_fit("_parameters")
@@ -243,12 +258,6 @@ def require_corpus(corpus: object) -> None:
             f"The HMM reads words in order, so it needs a Corpus, not a {type(corpus).__name__}. "
             "Make one with Corpus.from_texts or Corpus.from_token_ids."
         )
-
-
-def largest(values: NDArray[Any], count: int) -> NDArray[np.intp]:
-    """Return the places of the largest values, largest first. Of equal ones the earlier wins."""
-    places = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
 def _result_array(out: Floats | None, shape: tuple[int, int], exit_prob: ArrayLike | None) -> Floats:

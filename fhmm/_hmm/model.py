@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fhmm._archive import PathLike, State, check_destination
+from fhmm._archive import PathLike, State, check_destination, stored_array, stored_strings
 from fhmm._arrays import Floats
 from fhmm._checks import one_of, real_number, whole_number
 from fhmm._corpus.corpus import Corpus
@@ -24,7 +24,7 @@ from fhmm._hmm.chain import Parameters
 from fhmm._hmm.inference import Inference, require_corpus
 from fhmm._hmm.online import Memory, memory_of, online_step
 from fhmm._hmm.settings import Settings, checked_settings
-from fhmm._hmm.stored import given_parameters, parameters_state, stored_parameters
+from fhmm._hmm.stored import given_parameters, parameters_state, stored_memory, stored_parameters
 from fhmm._parallel import thread_count
 
 
@@ -45,8 +45,8 @@ class ForgetfulHMM(Inference):
     tol : float
         Stop once the log-likelihood changes by less than this share of itself. 0 runs ``max_iter`` iterations.
     passage_length : float, optional
-        The mean passage length in words, whose inverse is every topic's first exit probability. By default GaP's
-        own lengths are used, and otherwise 50.
+        The mean passage length in words, whose inverse is every topic's first exit probability. By default 50, or
+        the documents' mean length if that is less. A fitted ForgetfulHMM as ``init`` brings its own exits.
     gap_factors : three numbers, or "learned"
         What the exit probabilities are multiplied by at word, sentence and paragraph gaps; the product is capped
         at 1. With ``"learned"``, Baum-Welch estimates each topic's rate for each kind of gap.
@@ -73,6 +73,8 @@ class ForgetfulHMM(Inference):
     n_iter_: int
     log_likelihoods_: list[float]
     _memory: Memory | None
+
+    _FILE_KIND = "ForgetfulHMM"
 
     def __init__(
         self,
@@ -175,7 +177,7 @@ class ForgetfulHMM(Inference):
             with open_shards(training_shards(corpus), n_jobs=self.n_jobs, client=client) as shards:
                 fit = run_em(step, parameters, shards, max_iter=max_iter, tol=tol, stage="Baum-Welch", checkpoint=saved)
             parameters, objectives = fit.parameters, fit.objectives
-        return self._adopt(parameters, corpus.vocabulary, objectives, memory_of(parameters, corpus))
+        return self._adopt(parameters, corpus.vocabulary, objectives, memory_of(parameters, corpus), self._init_names())
 
     def partial_fit(self, corpus: Corpus, y: None = None) -> Self:
         """Take one step of online EM on a batch of documents; earlier batches count less and less.
@@ -190,13 +192,15 @@ class ForgetfulHMM(Inference):
                 return self
             parameters = replace(self._parameters, topics=start.trainable(self._parameters.topics))
             vocabulary, objectives, memory = self.vocabulary_, self.log_likelihoods_, self._memory
+            names = self._topic_names
         else:
             parameters = self._start(corpus, settings, None, None)
             vocabulary, objectives, memory = corpus.vocabulary, [], None
+            names = self._init_names()
         memory = memory or memory_of(parameters, corpus)
         with open_shards(training_shards(corpus), n_jobs=self.n_jobs) as shards:
             parameters, memory, objective = online_step(settings.rules, parameters, memory, shards)
-        return self._adopt(parameters, vocabulary, [*objectives, objective], memory)
+        return self._adopt(parameters, vocabulary, [*objectives, objective], memory, names)
 
     def fit_transform(self, corpus: Corpus, y: None = None, **options: Any) -> Floats:
         """Fit with the options of :meth:`fit`, and return each document's mixture of topics."""
@@ -204,7 +208,7 @@ class ForgetfulHMM(Inference):
 
     def __sklearn_clone__(self) -> Self:
         """Share a fitted ``init``, which ``fit`` only reads. scikit-learn's own way would take its topics away."""
-        return type(self)(**self.get_params())
+        return type(self)(**self.get_params()).set_output(**self._sklearn_output_config)
 
     def _settings(self) -> Settings:
         thread_count(self.n_jobs)
@@ -224,12 +228,16 @@ class ForgetfulHMM(Inference):
             check_table_size(n_topics, len(background))
             if kind == "random":
                 found = start.random_topics(n_topics, corpus, background, generator(self.random_state))
-                return start.from_topics(found, background, settings)
+                return start.from_topics(found, background, corpus, settings)
             options = {"n_components": n_topics, "random_state": self.random_state, "n_jobs": self.n_jobs}
             source = start.fitted_factors(kind, corpus, checkpoint, client, **options)
         elif getattr(source, "vocabulary_", None) not in (None, corpus.vocabulary):
             raise ValueError("init was fitted on another vocabulary. Make the corpus with vocabulary=init.vocabulary_.")
-        return start.from_topics(source._topic_parameters(), background, settings)
+        return start.from_topics(source._topic_parameters(), background, corpus, settings)
+
+    def _init_names(self) -> tuple[str, ...]:
+        """Each topic goes on from the one of the same number in a fitted ``init``, and so keeps its name."""
+        return getattr(self.init, "_topic_names", ())
 
     def _origin(self) -> State:
         """What a checkpoint must share with this fit about its start."""
@@ -240,7 +248,12 @@ class ForgetfulHMM(Inference):
         return [] if isinstance(self.init, str) else [parameters.topics, parameters.entry_prob, parameters.exit_prob]
 
     def _adopt(
-        self, parameters: Parameters, vocabulary: Vocabulary | None, objectives: list[float], memory: Memory | None
+        self,
+        parameters: Parameters,
+        vocabulary: Vocabulary | None,
+        objectives: list[float],
+        memory: Memory | None,
+        names: tuple[str, ...] = (),
     ) -> Self:
         """Change the whole state at once, so that an interrupted fit leaves the model as it was."""
         if vocabulary is not None and len(vocabulary) != len(parameters.topics):
@@ -248,8 +261,31 @@ class ForgetfulHMM(Inference):
                 f"The vocabulary has {len(vocabulary):,} words, but the emissions have {len(parameters.topics):,}."
             )
         fitted = {"vocabulary_": vocabulary, "n_iter_": len(objectives), "log_likelihoods_": objectives}
-        vars(self).update(fitted, _parameters=parameters, _memory=memory, _prepared=None)
+        vars(self).update(fitted, _parameters=parameters, _memory=memory, _prepared=None, _topic_names=names)
         return self
+
+    def _saved_settings(self) -> State:
+        """A fitted ``init`` is stored as the name of its kind, so another fit of the loaded model starts afresh."""
+        settings = super()._saved_settings()
+        if not isinstance(self.init, str):
+            settings |= {
+                "init": "nmf" if type(self.init).__name__ == "NMF" else "gap",
+                "n_components": self._n_topics(),
+            }
+        return settings
+
+    def _fitted_state(self) -> State:
+        return {
+            "parameters": parameters_state(self._fitted()),
+            "log_likelihoods": np.array(self.log_likelihoods_, float),
+            "memory": None if self._memory is None else vars(self._memory),
+        }
+
+    def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:
+        self._settings()
+        parameters = stored_parameters(state["parameters"])
+        memory = None if state["memory"] is None else stored_memory(state["memory"], len(parameters.entry_prob))
+        self._adopt(parameters, vocabulary, stored_array(state, "log_likelihoods", float, (None,)).tolist(), memory)
 
     def _state(self, *, vocabulary: bool = True) -> State:
         """Without ``vocabulary``, the caller stores that and passes it to ``_from_state``."""
@@ -258,7 +294,7 @@ class ForgetfulHMM(Inference):
             "parameters": parameters_state(self._fitted()),
             "gap_factors": "learned" if factors is None else list(factors),
             "vocabulary": self.vocabulary_._state() if vocabulary and self.vocabulary_ is not None else None,
-        }
+        } | ({"topic_names": list(self._topic_names)} if self._topic_names else {})
 
     @classmethod
     def _from_state(cls, state: State, vocabulary: Vocabulary | None = None) -> Self:
@@ -267,4 +303,5 @@ class ForgetfulHMM(Inference):
             vocabulary = Vocabulary._from_state(state["vocabulary"])
         factors = checked_settings(None, 0, state["gap_factors"], ()).rules.gap_factors or "learned"
         model = cls(len(parameters.entry_prob), gap_factors=factors, background_weight=parameters.background_weight)
-        return model._adopt(parameters, vocabulary, [], None)
+        model._adopt(parameters, vocabulary, [], None)
+        return model.name_topics(stored_strings(state, "topic_names")) if "topic_names" in state else model

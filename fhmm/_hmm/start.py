@@ -14,7 +14,7 @@ from fhmm._hmm.baum_welch import EMISSION_FLOOR, MOVE_FLOOR, scaled_exits
 from fhmm._hmm.chain import Parameters
 from fhmm._hmm.settings import Settings
 
-# In words. The paper suggests 10 to 100 where the topic model gives no length.
+# In words; the paper suggests 10 to 100. It also offers GaP's scales, but those come out several times too large.
 USUAL_PASSAGE_LENGTH = 50.0
 # A factor model's zeros would stay zero under EM, so this much of the corpus's word distribution is mixed in.
 _SMOOTHING = 1e-6
@@ -22,8 +22,8 @@ _COUNTED_AT_ONCE = 1 << 20
 _SEED_LENGTH = 32
 _MOST_PASSAGES = 2000
 
-# Emissions (n_topics, n_words), each topic's share of the words, and its passage length if known.
-Topics = tuple[NDArray[Any], NDArray[Any], NDArray[Any] | None]
+# Emissions (n_topics, n_words), and each topic's share of the words.
+Topics = tuple[NDArray[Any], NDArray[Any]]
 
 
 def word_distribution(corpus: Corpus) -> Doubles:
@@ -54,7 +54,7 @@ def random_topics(n_topics: int, corpus: Corpus, background: Doubles, random: np
         taken[words] = True
         nearest = np.maximum(nearest, np.count_nonzero(taken[passages], axis=1) / np.maximum(n_words, 1))
         taken[words] = False
-    return topics.T, np.ones(n_topics), None
+    return topics.T, np.ones(n_topics)
 
 
 def fitted_factors(kind: str, corpus: Corpus, checkpoint: PathLike | None, client: Any, **options: Any) -> Any:
@@ -67,17 +67,16 @@ def fitted_factors(kind: str, corpus: Corpus, checkpoint: PathLike | None, clien
     return model.fit(corpus, checkpoint=beside, client=client)
 
 
-def from_topics(found: Topics, background: Doubles, settings: Settings) -> Parameters:
+def from_topics(found: Topics, background: Doubles, corpus: Corpus, settings: Settings) -> Parameters:
     """Give a topic model passages: a topic is entered often enough to keep its share of the words."""
-    emission, shares, lengths = found
+    emission, shares = found
     if emission.shape[1] != len(background):
         raise ValueError(
             f"init was fitted on {emission.shape[1]:,} words, but the corpus's vocabulary has {len(background):,}. "
             "Fit it on this corpus's counts()."
         )
-    if settings.passage_length is not None or lengths is None:
-        lengths = np.full(len(emission), settings.passage_length or USUAL_PASSAGE_LENGTH)
-    exit_prob = np.clip(1 / np.maximum(lengths.astype(float), 1), MOVE_FLOOR, 1)
+    length = settings.passage_length or min(USUAL_PASSAGE_LENGTH, corpus.n_tokens / len(corpus))
+    exit_prob = np.full(len(emission), np.clip(1 / length, MOVE_FLOOR, 1))
     entries = shares * exit_prob
     entries = np.maximum(entries / entries.sum(), MOVE_FLOOR)
     topics = np.array(emission.T, np.float32, order="C")

@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 
 from fhmm._archive import State, stored_array
 from fhmm._arrays import distributions, probabilities
+from fhmm._checks import whole_number
 from fhmm._engine.limits import check_table_size
 from fhmm._hmm.baum_welch import scaled_exits
 from fhmm._hmm.chain import N_GAP_KINDS, Parameters
+from fhmm._hmm.online import Memory
 from fhmm._hmm.settings import Settings, checked_settings
 
 
@@ -67,3 +69,12 @@ def stored_parameters(state: State) -> Parameters:
         distributions(name, arrays[name], shapes[name])
     weight = checked_settings(None, state["background_weight"], "learned", ()).background_weight
     return Parameters(topics=topics, background_weight=weight, **arrays)
+
+
+def stored_memory(state: State, n_topics: int) -> Memory:
+    """Rebuild what ``partial_fit`` remembers."""
+    shapes = {"totals": (n_topics,), "exits": (N_GAP_KINDS + 1, n_topics), "visits": (N_GAP_KINDS + 1, n_topics)}
+    counts = {name: stored_array(state, name, float, shape) for name, shape in shapes.items()}
+    if any(values.min() < 0 or values.max() > 1e30 for values in counts.values()):
+        raise ValueError("the counts of earlier batches are impossible")
+    return Memory(whole_number("n_batches", state["n_batches"]), **counts)

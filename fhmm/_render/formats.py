@@ -6,7 +6,7 @@ from fhmm._checks import one_of
 from fhmm._render import chapters, page, tables, terminal
 from fhmm._results import Result, Segment
 
-FORMATS = ("text", "json", "csv", "chapters", "vtt", "html")
+FORMATS = ("text", "json", "csv", "chapters", "vtt", "html", "mixtures")
 
 
 def check(result: Result, format: str) -> None:
@@ -24,6 +24,7 @@ def render(results: Iterable[Result], format: str, *, width: int = 100, colour: 
     writers = {
         "json": tables.json_lines,
         "csv": tables.csv_rows,
+        "mixtures": tables.mixture_rows,
         "chapters": chapters.chapter_list,
         "vtt": chapters.chapter_track,
         "html": page.whole_page,

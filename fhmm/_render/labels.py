@@ -8,6 +8,11 @@ def title(segment: Segment, number: int) -> str:
     return segment.title or f"Part {number}"
 
 
+def topic_label(segment: Segment) -> str:
+    """Return the number of the segment's topic, and any name. The result is not escaped."""
+    return f"topic {segment.topic}: {segment.topic_name}" if segment.topic_name else f"topic {segment.topic}"
+
+
 def clock(seconds: float) -> str:
     """Return ``MM:SS``, or ``HH:MM:SS`` from one hour on. It rounds down, so that no first word is missed."""
     minutes, second = divmod(int(seconds), 60)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fhmm._errors import LimitError
 from fhmm._render.escape import for_html, for_label
-from fhmm._render.labels import clock, counted, facts, title
+from fhmm._render.labels import clock, counted, facts, title, topic_label
 from fhmm._render.palette import COLOURS, N_PATTERNS, Palette, cut_offsets, palette_of
 from fhmm._render.strip import strip
 from fhmm._render.tinting import TintedText
@@ -154,7 +154,7 @@ def _sections(result: Result, palette: Palette, anchor: str, targets: list[int])
         yield (
             f'<section id="{anchor}-{number}" style="contain-intrinsic-size:auto {height:.0f}em">'
             f"{top}<h2><span>{number}</span><bdi>{for_label(title(segment, number))}</bdi>"
-            f"{_chip(palette, columns.get(segment.topic, len(columns)), f'topic {segment.topic}')}</h2>"
+            f"{_chip(palette, columns.get(segment.topic, len(columns)), for_label(topic_label(segment)))}</h2>"
             f'<p class="facts">{for_label(" · ".join(facts(segment, number)))}</p>'
             f'<p class="facts"><bdi>{for_label(", ".join(segment.keywords))}</bdi></p>'
             + (f'<div class="overlap" lang="" dir="auto">{for_html(repeated)}</div>' if repeated else "")

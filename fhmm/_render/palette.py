@@ -21,7 +21,7 @@ class Palette:
     """The topics worth a colour, largest first. In each array one more column holds all the others."""
 
     topics: list[int]
-    labels: list[str]  # each topic's likeliest words, not escaped
+    labels: list[str]  # each topic's name or likeliest words, not escaped
     colours: list[str]  # (len(topics) + 1,)
     shares: NDArray[np.float64]  # (len(topics) + 1,) of the whole text
     mixtures: NDArray[np.float32]  # (n_words, len(topics) + 1)
@@ -56,9 +56,10 @@ def palette_of(result: Result) -> Palette:
     topics = topics[: N_PATTERNS * len(COLOURS)]
     shown = word_topics[:, topics]
     mixtures = np.column_stack([shown, (1 - shown.sum(axis=1)).clip(0, 1)])
+    names = result._detail.topic_names()
     return Palette(
         topics=topics,
-        labels=[", ".join(result._detail.top_words(topic)[:_LABEL_WORDS]) for topic in topics],
+        labels=[names[topic] or ", ".join(result._detail.top_words(topic)[:_LABEL_WORDS]) for topic in topics],
         colours=[*(COLOURS[rank % len(COLOURS)] for rank in range(len(topics))), OTHER_COLOUR],
         shares=np.append(shares[topics], max(1 - shares[topics].sum(), 0)),
         mixtures=mixtures,

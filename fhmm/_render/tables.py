@@ -7,8 +7,20 @@ from collections.abc import Iterable, Iterator
 from fhmm._render.escape import for_spreadsheet, json_line
 from fhmm._results import Result, Segment
 
-_FIELDS = ("start", "end", "text", "topic", "keywords", "confidence", "start_time", "end_time", "speakers", "title")
-_COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text,title"
+_FIELDS = (
+    "start",
+    "end",
+    "text",
+    "topic",
+    "keywords",
+    "confidence",
+    "start_time",
+    "end_time",
+    "speakers",
+    "title",
+    "topic_name",
+)
+_COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text,title,topic_name"
 
 
 def json_lines(results: Iterable[Result]) -> Iterator[str]:
@@ -38,6 +50,22 @@ def csv_feed(segments: Iterable[Segment], source: str) -> Iterator[str]:
         yield _rows([numbered], source)
 
 
+def mixture_rows(results: Iterable[Result]) -> Iterator[str]:
+    """Yield a header, and then each document's rows: a segment's place and its share of each topic."""
+    for index, result in enumerate(results):
+        rows, source = io.StringIO(), for_spreadsheet(result.source or "")
+        writer = csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC)
+        if not index:
+            names = (
+                for_spreadsheet(name) or f"topic {topic}" for topic, name in enumerate(result._detail.topic_names())
+            )
+            writer.writerow(["source", "segment", "start", "end", *names])
+        mixtures = result.segment_topics.astype(float).round(6).tolist()
+        for number, (segment, mixture) in enumerate(zip(result, mixtures, strict=True), 1):
+            writer.writerow([source, number, segment.start, segment.end, *mixture])
+        yield rows.getvalue()
+
+
 def record(segment: Segment) -> dict[str, object]:
     """Return a segment's fields for JSON."""
     return {name: getattr(segment, name) for name in _FIELDS}
@@ -59,6 +87,7 @@ def _rows(numbered: Iterable[tuple[int, Segment]], source: str) -> str:
             for_spreadsheet(", ".join(segment.speakers)),
             for_spreadsheet(segment.text),
             for_spreadsheet(segment.title),
+            for_spreadsheet(segment.topic_name),
         )
         for number, segment in numbered
     )

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from fhmm._render.escape import for_terminal
-from fhmm._render.labels import counted, facts, title
+from fhmm._render.labels import counted, facts, title, topic_label
 from fhmm._results import Result, Segment
 
 _INDENT = "    "
@@ -25,7 +25,7 @@ def readable_text(results: Iterable[Result], width: int, colour: bool) -> Iterat
 def readable_segments(segments: Iterable[Segment], width: int, colour: bool) -> Iterator[str]:
     """Yield each segment under its title."""
     for number, segment in enumerate(segments, 1):
-        details = [f"topic {segment.topic}", *facts(segment, number)]
+        details = [topic_label(segment), *facts(segment, number)]
         yield entry(number, title(segment, number), details, segment.text, width, colour, segment.keywords)
 
 

@@ -29,11 +29,10 @@ class Recipe:
 
     method: str
     n_topics: int
-    language: str
+    analyzer: Analyzer
     init: str
     features: list[str | Evidence]
     needs_labels: bool
-    lemmas: bool
     window: int | None
     wordnet: PathLike | None
     random_state: Any
@@ -45,8 +44,7 @@ def fit(recipe: Recipe, texts: Iterable[str | Document], boundaries: gold.Bounda
     if recipe.needs_labels and boundaries is None:
         raise ValueError(_NEEDS_LABELS)
     # Read first, so that a wrong folder is not found only after the training.
-    analyzer = Analyzer(recipe.language, lemmas=recipe.lemmas)
-    synonyms = None if recipe.wordnet is None else Synonyms.from_wordnet(recipe.wordnet, analyzer)
+    synonyms = None if recipe.wordnet is None else Synonyms.from_wordnet(recipe.wordnet, recipe.analyzer)
     labelled: Labelled = []
 
     def all_passages() -> Iterator[str]:
@@ -55,7 +53,7 @@ def fit(recipe: Recipe, texts: Iterable[str | Document], boundaries: gold.Bounda
                 labelled.append((document, offsets))
             yield from passages(document.text, offsets or ())
 
-    with corpus_of(all_passages(), recipe.language, recipe.lemmas) as corpus:
+    with corpus_of(all_passages(), recipe.analyzer) as corpus:
         gold.warn_if_misplaced(labelled)
         if recipe.needs_labels and not labelled:
             raise ValueError(_NEEDS_LABELS)

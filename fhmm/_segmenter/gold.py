@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from numbers import Integral
 from typing import Any
 
@@ -18,8 +18,13 @@ _ONE_FOR_EACH = "boundaries needs one entry for each text: a list of offsets, or
 
 
 def as_documents(texts: Iterable[object]) -> Iterator[Document]:
-    """Yield each text as a Document, and name the first one that is no text."""
-    return (as_document(text, f"Text {number}") for number, text in enumerate(texts))
+    """Yield each text as a Document, and name the first one that is no text. A pandas Series' labels become sources."""
+    labels = map(str, texts.keys()) if hasattr(texts, "iloc") and hasattr(texts, "keys") else repeat(None)
+    for number, (text, label) in enumerate(zip(texts, labels, strict=False)):
+        document = as_document(text, f"Text {number}")
+        if label is not None and document.source is None:
+            document = Document._with_layout(document.text, document._layout, label)
+        yield document
 
 
 def paired(

@@ -1,7 +1,7 @@
 """Everything that a segmenter has learned, and the four ways in which it scores gaps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -52,6 +52,10 @@ class Model:
     @property
     def language(self) -> str:
         return self.vocabulary._analyzer.language
+
+    def with_topics(self, topics: Topics) -> "Model":
+        """Return a plain Model, even of the bundled one, which pickles as its name."""
+        return Model(**{field.name: getattr(self, field.name) for field in fields(self)} | {"topics": topics})
 
     def required_maxent(self) -> MaxEnt:
         if self.maxent is None:

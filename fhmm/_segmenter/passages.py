@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fhmm._corpus.corpus import Corpus
+from fhmm._text.analyzer import Analyzer
 
 PASSAGE_CHARACTERS = 2000
 MAX_TERMS = 100_000
@@ -29,7 +30,7 @@ def passages(text: str, boundaries: Iterable[int] = ()) -> Iterator[str]:
 
 
 @contextmanager
-def corpus_of(texts: Iterator[str], language: str, lemmas: bool) -> Iterator[Corpus]:
+def corpus_of(texts: Iterator[str], analyzer: Analyzer) -> Iterator[Corpus]:
     """Read the passages once, keeping few of them in memory however many there are."""
     first, size = [], 0
     for text in texts:
@@ -42,8 +43,9 @@ def corpus_of(texts: Iterator[str], language: str, lemmas: bool) -> Iterator[Cor
     with TemporaryDirectory(prefix="fhmm-", ignore_cleanup_errors=True) as folder:
         corpus = Corpus.from_texts(
             chain(first, texts),
-            language=language,
-            lemmas=lemmas,
+            language=analyzer.language,
+            lemmas=analyzer.lemmas,
+            extra_stop_words=analyzer.extra_stop_words,
             min_documents=2 if len(first) >= _MANY_PASSAGES else 1,
             max_terms=MAX_TERMS,
             path=Path(folder, "corpus") if size > _IN_MEMORY_CHARACTERS else None,

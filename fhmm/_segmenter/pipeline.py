@@ -59,8 +59,15 @@ class Detail:
         # A label takes the mixture of the first word after it.
         return mixtures.take(reading.spans[:, 0].searchsorted(self.spans()[:, 0]), axis=0, mode="clip")
 
+    def segment_topics(self, starts: list[int]) -> NDArray[np.float32]:
+        reading = self.model.read(self.document, self.language)
+        return self.model.topics.span_mixtures(reading, self.exits, reading.spans[:, 0].searchsorted(starts))
+
     def top_words(self, topic: int) -> list[str]:
         return self.model.topics.labels[topic]
+
+    def topic_names(self) -> tuple[str, ...]:
+        return self.model.topics.hmm.topic_names_
 
     def sections(self, segments: Sequence[Segment]) -> Sequence[Section]:
         """Return an outline of two levels. In a text without headings, the first is these segments."""
@@ -179,6 +186,7 @@ def label(
         topics = model.topics.of_spans(reading, scored.exits(cuts), first_words)
     spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=True))
     labels = keywords(reading, first_words, model.lexicon.entries(reading).rarity)
+    names = model.topics.hmm.topic_names_
     return tuple(
         Segment(
             start=start,
@@ -186,6 +194,7 @@ def label(
             text=text[start:end],
             topic=topic,
             title=title,
+            topic_name=names[topic],
             keywords=words,
             confidence=confidence,
             **spoken,

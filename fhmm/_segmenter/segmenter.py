@@ -1,6 +1,7 @@
 """The public Segmenter."""
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from functools import partial
 from numbers import Integral
 from typing import Any, Self, Unpack
@@ -25,13 +26,15 @@ from fhmm._segmenter.gold import Boundaries, as_documents
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Given, Options
 from fhmm._segmenter.word_statistics import own_lexicon
+from fhmm._text.analyzer import Analyzer
+from fhmm._topic_model import Names
 from fhmm.evidence._base import Evidence
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 
 # The settings that a model file keeps. Files may also have those of REFIT, which matter only to another fit.
 SAVED = ("method", "n_topics", "language", "init", "rule", "lemmas", "window", "threshold")
-REFIT = ("features", "random_state")
+REFIT = ("features", "random_state", "extra_stop_words")
 
 
 class Segmenter(Estimator):
@@ -58,6 +61,8 @@ class Segmenter(Estimator):
         ``"bundled"`` and cue phrases found in your texts.
     lemmas : bool
         Whether ``fit`` counts dictionary forms in place of stems. It needs the ``lemmas`` extra.
+    extra_stop_words : list of str, optional
+        Words for ``fit`` to drop as well as the language's stop words, each with its other forms.
     window : int, optional
         The words on each side of a gap in the word-frequency test. By default, the mean true segment, or else 230.
     threshold : float
@@ -82,6 +87,7 @@ class Segmenter(Estimator):
         rule: str = "decoder",
         features: Iterable[str | Evidence] | None = None,
         lemmas: bool = False,
+        extra_stop_words: Iterable[str] | None = None,
         window: int | None = None,
         threshold: float = 0.0,
         wordnet: PathLike | None = None,
@@ -95,6 +101,7 @@ class Segmenter(Estimator):
         self.rule = rule
         self.features = features
         self.lemmas = lemmas
+        self.extra_stop_words = extra_stop_words
         self.window = window
         self.threshold = threshold
         self.wordnet = wordnet
@@ -159,11 +166,10 @@ class Segmenter(Estimator):
         recipe = Recipe(
             method=options.method,
             n_topics=int(self.n_topics),
-            language=options.language,
+            analyzer=self._analyzer(),
             init=one_of("init", self.init, ("gap", "nmf", "random")),
             features=check_features(self.features),
             needs_labels=self.features is not None,
-            lemmas=bool(self.lemmas),
             window=None if self.window is None else whole_number("window", self.window),
             wordnet=self.wordnet,
             random_state=self.random_state,
@@ -314,9 +320,24 @@ class Segmenter(Estimator):
         live = feed.Feed(self._ready(options), options, delay, max_size)
         return live.segments([pieces] if isinstance(pieces, str) else pieces)
 
+    @property
+    def hmm(self) -> ForgetfulHMM:
+        """A copy of the topic model, with its vocabulary and names. Changing it leaves the segmenter as it is."""
+        return copy(self._current().topics.hmm)
+
     def top_words(self, n_words: int = 10) -> list[list[str]]:
         """Return the words that most set each topic apart. ``Segment.topic`` indexes the result."""
         return self._current().topics.top_words(whole_number("n_words", n_words))
+
+    @property
+    def topic_names_(self) -> tuple[str, ...]:
+        """Each topic's name from :meth:`name_topics`, or ``""`` if it has none."""
+        return self._current().topics.hmm.topic_names_
+
+    def name_topics(self, names: Names) -> Self:
+        """Name the topics, as :meth:`ForgetfulHMM.name_topics` does. Segments then have a ``topic_name``."""
+        self._model = self._current().with_topics(Topics(self.hmm.name_topics(names)))
+        return self
 
     def weights(self) -> dict[str, float]:
         """Return the maximum-entropy model's weights by name: what one unit of each feature adds to the log-odds."""
@@ -333,11 +354,20 @@ class Segmenter(Estimator):
             settings["features"] = list(self.features)
         if isinstance(self.random_state, Integral) and self.random_state != 0:
             settings["random_state"] = self.random_state
+        if extra_stop_words := self._analyzer().extra_stop_words:
+            settings["extra_stop_words"] = sorted(extra_stop_words)
         storage.save(path, model, settings)
 
     def __sklearn_is_fitted__(self) -> bool:
         """Whether it can segment, which it can with the bundled model too."""
         return self._model is not None or self.features is None
+
+    def _analyzer(self) -> Analyzer:
+        """Return the way in which ``fit`` treats words."""
+        if isinstance(self.extra_stop_words, Iterator):  # a second fit would find it used up
+            self.extra_stop_words = list(self.extra_stop_words)
+        extra = () if self.extra_stop_words is None else self.extra_stop_words
+        return Analyzer(self.language, lemmas=bool(self.lemmas), extra_stop_words=extra)
 
     def _current(self) -> Model:
         if self._model is None and self.features is not None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from typing import Any, NoReturn
 
@@ -11,6 +12,7 @@ from fhmm._archive import State, stored_strings
 from fhmm._errors import missing_extra
 from fhmm._text.languages import language_code, stemmer_name
 from fhmm._text.limits import LONGEST_SPELLING, MAX_TERM_CHARACTERS
+from fhmm._text.scan import scan
 from fhmm._text.stop_words import stop_words_of
 from fhmm._text.tokens import Tokenizer
 
@@ -47,6 +49,7 @@ class Analyzer:
     """Folds words, drops stop words and stems the rest. It can be pickled and shared between threads.
 
     ``stop_words=None`` means the language's function words, numbers and lone letters; a list replaces all of them.
+    ``extra_stop_words`` are dropped as well, with every word that has the same stem or lemma as one of them.
     ``lemmas=True`` takes the place of stemming. ``verbatim=True`` leaves every word as it is.
     """
 
@@ -55,6 +58,7 @@ class Analyzer:
     lemmas: bool
     stop_words: frozenset[str] | None
     verbatim: bool
+    extra_stop_words: frozenset[str]
     tokenizer: Tokenizer | None = field(compare=False)
 
     def __init__(
@@ -65,13 +69,20 @@ class Analyzer:
         stop_words: Iterable[str] | None = None,
         tokenizer: Tokenizer | None = None,
         verbatim: bool = False,
+        extra_stop_words: Iterable[str] = (),
     ) -> None:
         language = language_code(language)
-        if stop_words is not None:
-            words = list(stop_words) if isinstance(stop_words, Iterable) and not isinstance(stop_words, str) else None
+
+        def word_set(given: object, advice: str) -> frozenset[str]:
+            words = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
             if words is None or not all(isinstance(word, str) for word in words):
-                raise TypeError("stop_words must be a list of words, () for none, or None for the language's own.")
-            stop_words = frozenset(words if verbatim else (fold(word, language) for word in words))
+                raise TypeError(advice)
+            return frozenset(words if verbatim else (fold(word, language) for word in words))
+
+        if stop_words is not None:
+            advice = "stop_words must be a list of words, () for none, or None for the language's own."
+            stop_words = word_set(stop_words, advice)
+        extra_stop_words = word_set(extra_stop_words, "extra_stop_words must be a list of words, even if there is one.")
         if tokenizer is not None and not callable(tokenizer):
             raise TypeError(f"tokenizer must be a function from a text to its tokens, not {type(tokenizer).__name__}.")
         vars(self).update(
@@ -80,13 +91,15 @@ class Analyzer:
             lemmas=bool(lemmas),
             stop_words=stop_words,
             verbatim=bool(verbatim),
+            extra_stop_words=extra_stop_words,
             tokenizer=tokenizer,
         )
         if lemmas:
             self._lemmatise(["a"])
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Analyzer, (self.language, self.stem, self.lemmas, self.stop_words, self.tokenizer, self.verbatim)
+        settings = self.language, self.stem, self.lemmas, self.stop_words, self.tokenizer, self.verbatim
+        return Analyzer, (*settings, self.extra_stop_words)
 
     def analyse(self, spellings: list[str]) -> tuple[list[str], list[str | None]]:
         """Return each spelling's folded form, and its term or ``None`` for a word that carries no evidence."""
@@ -96,6 +109,8 @@ class Analyzer:
             words = self._fold(spellings[start : start + _BLOCK])
             folded += words
             terms += self._terms(words)
+        if self.extra_stop_words:
+            terms = [None if term in self._extra_stop_terms else term for term in terms]
         return folded, terms
 
     def bare(self, word: str) -> str:
@@ -103,6 +118,14 @@ class Analyzer:
         if "'" not in word or self.verbatim or self.language not in _CLITICS:
             return word
         return re.sub(_CLITICS[self.language], "", word)
+
+    @cached_property
+    def _extra_stop_terms(self) -> frozenset[str | None]:
+        """An entry such as "New York" or "said," stands for the words that a text would have there."""
+        words = list(self.extra_stop_words)
+        if not self.verbatim:
+            words += self._fold(scan("\n".join(words), language=self.language).spellings)
+        return frozenset(self._terms(words))
 
     def _fold(self, spellings: list[str]) -> list[str]:
         if self.verbatim:
@@ -153,6 +176,7 @@ class Analyzer:
             raise ValueError(f"simplemma has no lemmas for the language {self.language!r}; use lemmas=False.") from None
 
     def _state(self) -> State:
+        extra = {"extra_stop_words": sorted(self.extra_stop_words)} if self.extra_stop_words else {}
         return {
             "language": self.language,
             "stem": self.stem,
@@ -160,10 +184,12 @@ class Analyzer:
             "stop_words": None if self.stop_words is None else sorted(self.stop_words),
             "verbatim": self.verbatim,
             "tokenizer": self.tokenizer is not None,
+            **extra,
         }
 
     @classmethod
     def _from_state(cls, state: State) -> "Analyzer":
         stop_words = None if state["stop_words"] is None else stored_strings(state, "stop_words")
         tokenizer = missing_tokenizer if state["tokenizer"] else None
-        return cls(state["language"], state["stem"], state["lemmas"], stop_words, tokenizer, state["verbatim"])
+        extra = stored_strings(state, "extra_stop_words") if "extra_stop_words" in state else []
+        return cls(state["language"], state["stem"], state["lemmas"], stop_words, tokenizer, state["verbatim"], extra)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._hmm.chain import DOCUMENT_GAP
-from fhmm._hmm.inference import largest
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.smoothing import Summary, posteriors, summarise
@@ -14,6 +13,7 @@ from fhmm._kernels import units
 from fhmm._reading import windows
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP
+from fhmm._topic_model import largest
 from fhmm.evidence._base import Evidence, bounded_logit
 
 # The paper's light smoothing and short passages cut at nearly every telling word. These suit segmenting instead.
@@ -69,6 +69,17 @@ class Topics(Evidence):
     def of_spans(self, reading: Reading, exits: Exits, first_words: Words) -> NDArray[np.intp]:
         """Return the main topic of each span of words."""
         return self._summary(reading, exits, first_words)[0].sums.argmax(1)
+
+    def span_mixtures(self, reading: Reading, exits: Exits | None, first_words: Words) -> NDArray[np.float32]:
+        """Return (n_spans, n_topics). A span without words gets the entry probabilities."""
+        if exits is None:
+            chain = self.hmm._chain
+            run = make_run(chain, _ids(reading), reading.gap_kinds)
+            sums = summarise(chain, run, np.append(first_words, len(reading.forms))).sums
+        else:
+            sums = self._summary(reading, exits, first_words)[0].sums
+        sums[~sums.any(axis=1)] = self.hmm.entry_prob_
+        return sums / sums.sum(axis=1, keepdims=True)
 
     def word_mixtures(self, reading: Reading, exits: Exits | None) -> NDArray[np.float32]:
         """Return (n_words, n_topics). Without ``exits``, the HMM uses its own, between any two words."""

@@ -107,7 +107,7 @@ def test_duplicate_and_unsorted_entries_are_summed_in_a_copy(make):
 def test_any_counts_give_a_valid_model(make, dense, n_topics):
     if dense.any():
         model = make(n_topics, max_iter=30, tol=0).fit(dense)
-        emission, shares, _ = model._topic_parameters()
+        emission, shares = model._topic_parameters()
         for array in model.components_, model.transform(dense), model.transform(dense[:, ::-1]), emission, shares:
             assert np.isfinite(array).all()
             assert array.min() >= 0

@@ -122,10 +122,10 @@ def test_only_what_is_named_is_learned():
 def test_without_iterations_a_factor_model_gives_the_parameters(kind):
     corpus, _ = random_model(3, 50, sharpness=0.1).sample([60] * 100)
     factors = getattr(fhmm, kind)(n_components=3).fit(corpus.counts())
-    emission, shares, lengths = factors._topic_parameters()
+    emission, shares = factors._topic_parameters()
     model = ForgetfulHMM(init=factors, max_iter=0).fit(corpus)
     assert_allclose(model.emission_, emission, atol=1e-5)
-    assert_allclose(1 / model.exit_prob_, 50 if lengths is None else np.maximum(lengths, 1), rtol=1e-6)
+    assert_allclose(1 / model.exit_prob_, 50, rtol=1e-6)
     assert_allclose(normalised(model.entry_prob_ / model.exit_prob_), shares, atol=1e-6)
     fixed = ForgetfulHMM(init=factors, max_iter=0, passage_length=2.5).fit(corpus)
     assert_allclose(fixed.gap_exit_prob_, [[0.4] * 3, [0.8] * 3, [1] * 3])

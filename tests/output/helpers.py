@@ -38,6 +38,12 @@ class Detail:
         starts = [0, *(segment.end for segment in segments)]
         return [Section(**vars(segment) | {"start": start}) for segment, start in zip(segments, starts, strict=False)]
 
+    def segment_topics(self, starts):
+        return self.mixtures[self.word_spans[:, 0].searchsorted(starts)]
+
+    def topic_names(self):
+        return ("",) * self.mixtures.shape[1]
+
 
 def result_of(
     parts, *, titles=None, keywords=None, times=None, source=None, label="about", overlap=0, speakers=(), n_topics=None

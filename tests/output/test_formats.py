@@ -70,6 +70,7 @@ def test_json_is_one_line_a_document_and_loses_nothing():
         "end_time": 30,
         "speakers": [HOSTILE],
         "title": "$\\x$",
+        "topic_name": "",
     }
     assert second["segments"] == []
 

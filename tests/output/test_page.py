@@ -1,8 +1,4 @@
-import html
-import json
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
@@ -10,10 +6,11 @@ import pytest
 import fhmm
 from fhmm._render import page
 from fhmm._render.formats import render
+from tests.browser import probe_page
 from tests.output.helpers import hostile_result, result_of
 
 # Runs in the browser, and leaves what it saw in the page.
-PROBE = """<script>
+PROBE = """
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const [plain, hostile, long] = all("article");
 const colours = root => all(".text span", root).map(span => getComputedStyle(span).backgroundColor);
@@ -33,30 +30,18 @@ seen.longWords = all(".text", long).reduce((sum, node) => sum + node.textContent
 seen.longElements = all("*", long).length;
 seen.overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
 seen.requests = performance.getEntriesByType("resource").length;
-document.body.textContent = "SEEN" + JSON.stringify(seen) + "END";
-</script>"""
+"""
 CLEAR = "rgba(0, 0, 0, 0)"
 
 
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
-    browser = shutil.which("chromium") or shutil.which("chromium-browser")
-    if browser is None:
-        pytest.skip("Chromium is not installed; on Debian, apt-get install chromium")
     results = [
         result_of(["Bread rises slowly.\n\n", "Stars shine " + "x" * 400], overlap=9),
         hostile_result(),
         result_of(["word " * 500] * 200, n_topics=40),
     ]
-    # Without the content policy the probe can run, and so could any script that the escaping let through.
-    text, removed = re.subn("<meta http-equiv[^>]*>", "", "".join(render(results, "html")))
-    assert removed == 1
-    folder = tmp_path_factory.mktemp("page")
-    (folder / "page.html").write_text(text.replace("</body>", PROBE + "</body>"), encoding="utf-8")
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = [browser, *options, f"--user-data-dir={folder}", "--dump-dom", (folder / "page.html").as_uri()]
-    dump = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=180, check=True).stdout
-    return json.loads(html.unescape(re.search("SEEN({.*})END", dump)[1]))
+    return probe_page("".join(render(results, "html")), PROBE, tmp_path_factory.mktemp("page"))
 
 
 def test_browser_shows_each_segment_in_its_topics_colour(seen):

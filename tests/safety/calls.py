@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -68,6 +69,12 @@ def _model_calls(kind):
     for name in ("transform", "perplexity", "predict", "predict_proba", "score", "forgetting_proba", "change_proba"):
         if hasattr(kind, name):
             yield f".{name}", Call(getattr(model, name), data)
+    path = f"{kind.__name__}.fhmm"
+    model.save(path)
+    yield ".load", Call(kind.load, {"path": path})
+    yield ".save", Call(model.save, {"path": "saved"})
+    yield ".name_topics", _method(partial(copy, model), "name_topics", names={0: "Bread"})
+    yield ".set_output", _method(partial(copy, model), "set_output")
     for name in ("get_params", "get_feature_names_out", "top_words"):
         if hasattr(kind, name):
             yield f".{name}", Call(getattr(model, name), {})
@@ -115,6 +122,10 @@ def good_calls():
         "Segmenter.save": Call(small.save, {"path": "saved"}),
         "Segmenter.top_words": Call(small.top_words, {}),
         "Outline.render": Call(fhmm.outline(TEXT).render, {}),
+        "Segmenter.name_topics": _method(partial(copy, small), "name_topics", names={0: "Bread"}),
+        "topic_report": Call(fhmm.topic_report, {"model": hmm, "texts": [TEXT]}, fhmm.TopicReport.to_html),
+        "TopicReport.to_html": Call(fhmm.topic_report(hmm, [TEXT]).to_html, {}),
+        "metrics.coherence": Call(metrics.coherence, {"top_words": hmm.top_words(3), "corpus": corpus()}),
         "Segmentation.render": Call(result.render, {}),
         "PassageIndex": Call(fhmm.PassageIndex, {}, lambda new: new.add(PASSAGES).search("dough")),
         "PassageIndex.add": _method(_index, "add", documents=[TEXT]),

@@ -7,6 +7,7 @@ import io
 import json
 import zipfile
 import zlib
+from copy import copy
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -94,6 +95,16 @@ def checkpoint_target(kind):
     return target
 
 
+def topic_model_target(kind):
+    def write(path):
+        copy(fitted(kind)).name_topics({0: "Bread"}).save(path)
+
+    def use(model):
+        check([model, model.top_words(2, relevance=0.5), model.transform(corpus())])
+
+    return partial(stored_state, write, kind.__name__, kind.load, use)
+
+
 def write_corpus(path):
     fhmm.Corpus.from_texts(PASSAGES, path=path)
 
@@ -147,6 +158,9 @@ LOADERS = {
     "archive": archive_file,
     "corpus": corpus_file,
     "index": partial(stored_state, write_index, "search index", fhmm.PassageIndex.open, use_index),
+    "gap": topic_model_target(fhmm.GaP),
+    "nmf": topic_model_target(fhmm.NMF),
+    "hmm": topic_model_target(fhmm.ForgetfulHMM),
     "checkpoint-gap": checkpoint_target(fhmm.GaP),
     "checkpoint-nmf": checkpoint_target(fhmm.NMF),
     "checkpoint-hmm": checkpoint_target(fhmm.ForgetfulHMM),

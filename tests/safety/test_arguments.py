@@ -23,7 +23,7 @@ ODD = (
 NOT_CALLED = (
     *("Segment", "Segmentation", "Hit", "datasets.Gold", "datasets.Story", "metrics.BoundaryScores", "Corpus"),
     *("evidence.Reading*", "evidence.Evidence.*", "evidence.Cues.*", "*.set_params", "*Error"),
-    *("Segmentation.plot", "PassageIndex.remove", "integrations.*"),
+    *("Segmentation.plot", "PassageIndex.remove", "TopicReport", "TypicalPassage", "integrations.*"),
 )
 
 
