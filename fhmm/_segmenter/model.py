@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
 from fhmm._errors import Option, OptionError
+from fhmm._hmm.model import ForgetfulHMM
 from fhmm._reading.prepare import read
 from fhmm._reading.reading import Reading
 from fhmm._reading.stretches import stretches
@@ -53,8 +54,9 @@ class Model:
     def language(self) -> str:
         return self.vocabulary._analyzer.language
 
-    def with_topics(self, topics: Topics) -> "Model":
+    def with_hmm(self, hmm: ForgetfulHMM) -> "Model":
         """Return a plain Model, even of the bundled one, which pickles as its name."""
+        topics = Topics(hmm, own_exits=self.topics.own_exits)
         return Model(**{field.name: getattr(self, field.name) for field in fields(self)} | {"topics": topics})
 
     def required_maxent(self) -> MaxEnt:

@@ -336,7 +336,7 @@ class Segmenter(Estimator):
 
     def name_topics(self, names: Names) -> Self:
         """Name the topics, as :meth:`ForgetfulHMM.name_topics` does. Segments then have a ``topic_name``."""
-        self._model = self._current().with_topics(Topics(self.hmm.name_topics(names)))
+        self._model = self._current().with_hmm(self.hmm.name_topics(names))
         return self
 
     def weights(self) -> dict[str, float]:

@@ -50,6 +50,7 @@ def save(path: PathLike, model: Model, settings: State) -> None:
     state = {
         "settings": settings,
         "hmm": model.topics.hmm._state(),
+        "own_exits": model.topics.own_exits,
         "lexicon": model.lexicon._state(),
         "word_frequency": model.word_frequency.get_state(),
         "wording": None if model.wording is None else model.wording.get_state(),
@@ -61,7 +62,7 @@ def save(path: PathLike, model: Model, settings: State) -> None:
 def from_state(state: State, path: PathLike, own_classes: dict[str, type[Evidence]]) -> Model:
     """Rebuild what ``save`` wrote, given the classes of any clues of the user's own."""
     model = Model(
-        Topics(ForgetfulHMM._from_state(state["hmm"])),
+        Topics(ForgetfulHMM._from_state(state["hmm"]), own_exits=state.get("own_exits") is True),
         Lexicon._from_state(state["lexicon"]),
         WordFrequency.from_state(state["word_frequency"]),
         None if state["wording"] is None else Wording.from_state(state["wording"]),

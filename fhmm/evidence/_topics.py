@@ -1,23 +1,25 @@
 """Clue and method: the forgetful HMM changes topic at a gap."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._hmm.chain import DOCUMENT_GAP
+from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._hmm.run import Run, make_run
 from fhmm._hmm.smoothing import Summary, posteriors, summarise
 from fhmm._kernels import units
 from fhmm._reading import windows
 from fhmm._reading.reading import Reading
-from fhmm._text.layout import PARAGRAPH_GAP
+from fhmm._text.layout import PARAGRAPH_GAP, SENTENCE_GAP
 from fhmm._topic_model import largest
 from fhmm.evidence._base import Evidence, bounded_logit
 
 # The paper's light smoothing and short passages cut at nearly every telling word. These suit segmenting instead.
 BACKGROUND_WEIGHT, PASSAGE_LENGTH = 0.9, 400
+# For the clue, whatever the HMM's own gap factors are.
 PARAGRAPH_FACTOR = 4
 # Below this, float32 could not tell an exit from none.
 _LEAST_EXIT = 1e-6
@@ -31,13 +33,17 @@ Exits = tuple[Words, NDArray[np.float64]]
 
 
 class Topics(Evidence):
-    """Runs the HMM with exits only where the text may be cut."""
+    """Runs the HMM with exits only where the text may be cut.
+
+    The clue gives every topic the HMM's mean exit probability. The method uses the HMM's own exits, for each topic and
+    kind of gap; without ``own_exits`` it does as the clue does, which keeps the probabilities of older model files.
+    """
 
     name = "topics"
     feature_names = ("change", "log-odds", "known words", *(f"mixtures {window}" for window in windows.NAMES))
 
-    def __init__(self, hmm: ForgetfulHMM) -> None:
-        self.hmm = hmm
+    def __init__(self, hmm: ForgetfulHMM, *, own_exits: bool = True) -> None:
+        self.hmm, self.own_exits = hmm, own_exits
         self._rate = float(hmm.entry_prob_ @ hmm.exit_prob_)
 
     @cached_property
@@ -54,7 +60,27 @@ class Topics(Evidence):
 
     def probabilities(self, reading: Reading) -> NDArray[np.float32]:
         """Return the chance that the topic changes at each gap."""
-        return self._at_gaps(reading)[0]
+        if not self.own_exits:
+            return self._at_gaps(reading)[0]
+        exits, gap_kinds = self.exits_at_gaps(reading)
+        run, edges = self._evidence(reading, (reading.gaps, np.ones(len(reading.gaps))), reading.edges[:-1])
+        run.kinds[edges[1:-1]] = gap_kinds
+        summary = summarise(replace(self.hmm._chain, gap_exit_prob=exits), replace(run, exits=None))
+        return summary.change[edges[1:-1]].clip(0, 1)
+
+    def exits_at_gaps(self, reading: Reading) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+        """Return the exit probabilities for each kind of gap (3, n_topics), and the kind of each of the text's gaps.
+
+        The exits inside sentences move to those gaps, in proportion to the gaps' own. So each topic keeps its mean
+        passage length, and the gap factors their ratio. A gap in unpunctuated text counts as the end of a sentence.
+        """
+        rates = -np.log1p(-np.minimum(self.hmm.gap_exit_prob_, 1 - _LEAST_EXIT))
+        gap_kinds = np.maximum(reading.gap_kinds[reading.gaps], SENTENCE_GAP)
+        in_text = np.bincount(reading.gap_kinds[1:], minlength=N_GAP_KINDS) @ rates
+        at_gaps = np.bincount(gap_kinds, minlength=N_GAP_KINDS) @ rates
+        exits = np.maximum(-np.expm1(-rates * in_text / np.maximum(at_gaps, 1e-30)), _LEAST_EXIT)
+        exits[:SENTENCE_GAP] = 0
+        return exits, gap_kinds
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
@@ -112,6 +138,11 @@ class Topics(Evidence):
 
     def _summary(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Summary, Words]:
         """Smooth over the words with evidence or an exit. Also say where each span starts among them."""
+        run, edges = self._evidence(reading, exits, first_words)
+        return summarise(self.hmm._chain, run, edges), edges[:-1]
+
+    def _evidence(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Run, Words]:
+        """Return the words with evidence or an exit, and the spans' edges among them."""
         chain, n_words = self.hmm._chain, len(reading.forms)
         if reading.vocabulary_ids.max(initial=-1) >= chain.n_words:
             raise ValueError("The text was read with the vocabulary of another model.")
@@ -121,7 +152,7 @@ class Topics(Evidence):
         n_kept = int(edges[-1])
         kinds = np.zeros(n_kept + 1, np.uint8)
         kinds[0], kinds[-1], chances[n_kept] = DOCUMENT_GAP, DOCUMENT_GAP, 1
-        return summarise(chain, Run(ids[:n_kept], kinds, chances[: n_kept + 1]), edges), edges[:-1]
+        return Run(ids[:n_kept], kinds, chances[: n_kept + 1]), edges
 
 
 def _ids(reading: Reading) -> NDArray[np.int32]:
