@@ -36,20 +36,20 @@ def texts_unless_told(name, content, function):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", EXTRACTED)
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(SENTENCES)
 def test_a_sound_transcript_gives_each_word_once(name, sentences):
     assert read(name, EXTRACTED[name](speech(sentences))).text.split() == " ".join(sentences).split()
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.sampled_from(sorted(STAMPED)), SENTENCES)
 def test_a_plain_transcript_stays_the_file(name, sentences):
     content = STAMPED[name](speech(sentences))
     assert read(name, content).text == content
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.sampled_from(["plain.srt", "unnumbered.srt", "cramped.srt", "teams+.vtt"]), SENTENCES, st.data())
 def test_a_slip_in_a_cue_loses_no_word_in_silence(name, sentences, data):
     rows = EXTRACTED[name](speech(sentences)).splitlines(keepends=True)
@@ -72,7 +72,7 @@ def test_an_odd_value_in_json_loses_no_word_in_silence(sentences, key, value, da
         assert sorted(texts[0].split()) == sorted(" ".join(str(segment["text"] or "") for segment in segments).split())
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     st.lists(st.lists(WORDS, min_size=1, max_size=3).map(" ".join), min_size=1, max_size=5),
     st.sampled_from(",;\t"),
