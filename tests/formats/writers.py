@@ -276,6 +276,7 @@ STAMPED = {
     "bold+.md": lines("**{name}** ({ms}): {text}\n\n", "# Bread\n\n"),
     "descript+.md": lines("[{hms}] **{name}:** {text}\n\n"),
     "headings+.md": lines("### {name} ({ms})\n\n{text}\n\n"),
+    "table+.md": lines("| {ms} | {name} | {text}\n", "| When | Who | What |\n|---|---|---|\n"),
     "links.md": lines("- [{ms}](https://video.example/watch?t={start}) {text}\n"),
     "bold-times.md": lines("**[{hms}]** {text}\n\n"),
 }
