@@ -32,7 +32,7 @@ class OptionError(Pieces, ValueError):
 
 
 class InputWarning(Pieces, UserWarning):
-    """An input may not have been read as it was meant."""
+    """An input or an option may not give what was meant."""
 
 
 class FormatError(Pieces, ValueError):

@@ -1,6 +1,7 @@
 """The best cuts, among given places, whose chunks are measured to be within the limits."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,6 +44,8 @@ class Request:
     n_segments: int | None
     granularity: float
     free_edges: NDArray[np.int64]  # its answer without limits: 0, each cut, and the text's length
+    # Under a least duration: for each of some edges, the last one that may come just before it.
+    latest: Callable[[NDArray[np.int64]], NDArray[np.int64]] | None = None
 
 
 class Fitter:
@@ -66,6 +69,8 @@ class Fitter:
         """Return 0, the cuts and the text's length. Raise NoPathError if the count cannot be met."""
         limits = self.limits
         barred_before, barred_after = np.zeros_like(self.nodes), self.nodes - 1
+        if self.request.latest is not None:
+            barred_after = self.request.latest(self.edges)
         fitting = None
         for share in _TRUSTED_SHARES:
             earliest = np.maximum(self._earliest(share), np.maximum.accumulate(barred_before))
@@ -123,7 +128,9 @@ class Fitter:
             request.probabilities,
             n_segments=request.n_segments and min(request.n_segments, len(self.nodes) - 1),
             granularity=request.granularity,
-            allowed=Allowed(self.gaps, self.penalties, earliest, latest, merges=bool(self.limits.least)),
+            allowed=Allowed(
+                self.gaps, self.penalties, earliest, latest, merges=bool(self.limits.least or request.latest)
+            ),
         )
         return np.concatenate([[0], places + 1, self.nodes[-1:]])
 

@@ -37,6 +37,12 @@ _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html"
 )
 @click.option("--max-size", type=options.Count(), metavar="N", help="The most characters in a segment.")
 @click.option("--min-size", type=options.Count(), metavar="N", help="The fewest, where --max-size allows.")
+@click.option(
+    "--min-duration",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="The shortest segment of a timed transcript.",
+)
 @click.option("--overlap", type=options.Count(0), metavar="N", help="Characters to repeat from the segment before.")
 @options.language
 @options.model
@@ -113,6 +119,7 @@ def segment(
 
 def _writable(results: Iterable["Segmentation"], format_name: str, batch: Batch) -> Iterator["Segmentation"]:
     """Leave out the results that the format cannot show."""
+    from fhmm._render.chapters import too_few_chapters
     from fhmm._render.formats import check
 
     for result in results:
@@ -121,6 +128,8 @@ def _writable(results: Iterable["Segmentation"], format_name: str, batch: Batch)
         except ValueError as error:
             batch.fail(error, result.source)
         else:
+            if format_name == "chapters" and (advice := too_few_chapters(result)):
+                console.note(f"{result.source}: {advice}")
             yield result
 
 

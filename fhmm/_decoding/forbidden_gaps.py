@@ -52,3 +52,12 @@ def _in_numbered_headings(reading: Reading, paragraphs: NDArray[np.intp]) -> lis
         if _NUMBERED.match(reading.text, start) and not _NUMBERED.match(reading.text, end):
             found += range(before + 1, after + 1)
     return found
+
+
+def moved_up(probabilities: NDArray[np.float64], allowed: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Return the probabilities of the allowed gaps, each with those of the forbidden gaps that follow it.
+
+    A boundary after "Here is the news:" then falls before those words, and is not lost.
+    """
+    starts = np.flatnonzero(allowed)
+    return np.minimum(np.add.reduceat(probabilities, starts), 1) if len(starts) else probabilities[:0]

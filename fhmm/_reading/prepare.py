@@ -23,15 +23,20 @@ _RUN_WORDS, _ENDLESS_WORDS = 50, 300
 _COMMAS = ",;，、；،"
 # Inside such a run, possible cuts are more than _SPACING words apart, and about twice that on average.
 _SPACING = 4
+# What was said starts within this many characters of its label, as after a CRLF.
+_AFTER_LABEL = 2
 
 
-def read(document: Document, cache: WordCache, openings: Openings | None = None) -> Reading:
-    """Return the reading of a whole document."""
+def read(
+    document: Document, cache: WordCache, openings: Openings | None = None, *, keep_labels: bool = False
+) -> Reading:
+    """Return the reading of a whole document. With ``keep_labels``, speakers' names stay in it as stop words."""
     layout, analyzer = document._layout, cache.analyzer
-    spoken = without_labels(document.text, layout.labels) if layout.labels else document.text
+    unread, kept = ((), layout.labels) if keep_labels else (layout.labels, ())
+    spoken = without_labels(document.text, unread) if unread else document.text
     words = scan(spoken, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
-    if layout.labels:
-        words = replace(words, sentence_starts=before_labels(words.sentence_starts, document.text, layout.labels))
+    if unread:
+        words = replace(words, sentence_starts=before_labels(words.sentence_starts, document.text, unread))
     _, table, rows = in_cache = cache.look_up(words.spellings)
     stem_rows, terms = renumbered(table.stem_row.take(rows))
     reading = Reading(
@@ -45,17 +50,17 @@ def read(document: Document, cache: WordCache, openings: Openings | None = None)
         stems=table.stems.take(stem_rows).tolist(),
         vocabulary_ids=table.vocabulary_ids.take(stem_rows),
         gap_kinds=words.gap_kinds,
-        **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout),
+        **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout, kept),
         _in_cache=in_cache,
     )
     if layout.sentence_starts is None and (runs := _unpunctuated_runs(spoken, words)):
         extra = _word_gaps(reading, runs, openings)
         gaps = np.concatenate([words.sentence_words[1:], extra])
         offsets = np.concatenate(
-            [words.sentence_starts[1:], before_labels(cut_offsets(reading, extra), document.text, layout.labels)]
+            [words.sentence_starts[1:], before_labels(cut_offsets(reading, extra), document.text, unread)]
         )
         order = gaps.argsort(kind="stable")
-        reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout))
+        reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout, kept))
     return reading
 
 
@@ -70,13 +75,17 @@ def without_spans(
     return terms
 
 
-def _at_gaps(gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout) -> dict[str, Any]:
+def _at_gaps(
+    gaps: NDArray[np.int64], offsets: NDArray[np.int64], layout: Layout, labels: Sequence[tuple[int, int]]
+) -> dict[str, Any]:
     """Drop the gaps that the layout forbids, and say what it knows of the others."""
     headings = np.zeros(len(gaps), bool)
-    if layout.headings or layout.blocks or layout.hidden or layout.formulas:
+    if layout.headings or layout.blocks or layout.hidden or layout.formulas or labels:
         keep = np.ones(len(gaps), bool)
         for start, end in layout.blocks + layout.hidden + layout.formulas:
             keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end)] = False
+        for start, end in labels:
+            keep[offsets.searchsorted(start, "right") : offsets.searchsorted(end + _AFTER_LABEL, "right")] = False
         for start, end in layout.headings:
             first, after = offsets.searchsorted(start, "right"), offsets.searchsorted(end)
             if first > 0 and offsets[first - 1] == start:

@@ -4,8 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from fhmm._render.escape import for_caption, for_terminal
-from fhmm._render.labels import clock, title
-from fhmm._results import Result
+from fhmm._render.labels import clock, counted, title
+from fhmm._results import Result, Segment
+
+# YouTube ignores a whole list that has fewer chapters than this, or one of fewer milliseconds.
+_FEWEST_LISTED, _SHORTEST_LISTED = 3, 10_000
+# A segment this short needs two keywords to count as having content.
+_FEW_CHARACTERS = 40
 
 
 def require_times(result: Result) -> None:
@@ -19,19 +24,50 @@ def require_times(result: Result) -> None:
         )
 
 
-def _chapters(result: Result, resolution: int) -> list[tuple[int, str]]:
-    """Return each chapter's start in milliseconds, and its title.
+def _has_content(segment: Segment) -> bool:
+    """A closing "Thank you." has none, nor has "Thanks for watching"."""
+    return len(segment.keywords) > (len(segment.text) < _FEW_CHARACTERS)
 
-    Players want the first at zero and the rest ascending, so a segment that starts no later than the one
-    before it, to within ``resolution`` milliseconds, stays in that chapter.
+
+def _chapters(result: Result, resolution: int, shortest: int) -> list[tuple[int, str]]:
+    """Return each chapter's start, a multiple of ``resolution`` milliseconds, and its title. The first starts at zero.
+
+    A chapter takes in the next segment until it has content and lasts ``shortest`` milliseconds. A segment without
+    content, or too near the end, stays in the chapter before it. The longest segment names the chapter.
     """
     require_times(result)
-    chapters: list[tuple[int, str]] = []
+    end = _end(result)
+    starts: list[int] = []
+    leads: list[Segment] = []
     for segment in result:
-        start = round((segment.start_time or 0) * 1000) // resolution * resolution if chapters else 0
-        if not chapters or start > chapters[-1][0]:
-            chapters.append((start, title(segment, len(chapters) + 1)))
-    return chapters
+        start = round((segment.start_time or 0) * 1000) // resolution * resolution if starts else 0
+        if not starts or (
+            min(start - starts[-1], end - start) >= shortest and _has_content(leads[-1]) and _has_content(segment)
+        ):
+            starts.append(start)
+            leads.append(segment)
+        else:
+            leads[-1] = max(leads[-1], segment, key=lambda part: (_has_content(part), _seconds(part)))
+    return [(starts[index], title(segment, index + 1)) for index, segment in enumerate(leads)]
+
+
+def _seconds(segment: Segment) -> float:
+    return (segment.end_time or 0) - (segment.start_time or 0)
+
+
+def _end(result: Result) -> int:
+    return max((round((segment.end_time or 0) * 1000) for segment in result), default=0)
+
+
+def too_few_chapters(result: Result) -> str | None:
+    """Return a note if the chapter list is too short for YouTube."""
+    n_chapters = len(_chapters(result, 1000, _SHORTEST_LISTED))
+    if not 0 < n_chapters < _FEWEST_LISTED:
+        return None
+    return (
+        f"The list has {counted(n_chapters, 'chapter')}, and YouTube needs three, of ten seconds or more each. "
+        "Try --segments 3 --min-duration 10."
+    )
 
 
 def chapter_list(results: Iterable[Result]) -> Iterator[str]:
@@ -39,7 +75,8 @@ def chapter_list(results: Iterable[Result]) -> Iterator[str]:
     results = iter(results)
     first_two = list(islice(results, 2))
     for number, result in enumerate(chain(first_two, results), 1):
-        lines = [f"{clock(start / 1000)} {for_terminal(name)}\n" for start, name in _chapters(result, 1000)]
+        chapters = _chapters(result, 1000, _SHORTEST_LISTED)
+        lines = [f"{clock(start / 1000)} {for_terminal(name)}\n" for start, name in chapters]
         if len(first_two) > 1:
             yield ("\n" if number > 1 else "") + f"# {for_terminal(result.source or f'Document {number}')}\n"
         yield "".join(lines)
@@ -51,11 +88,10 @@ def chapter_track(results: Iterable[Result]) -> Iterator[str]:
     if len(first_two) > 1:
         raise ValueError("A WebVTT file holds the chapters of one recording. Give one file at a time.")
     for result in first_two:
-        chapters = _chapters(result, 1)
+        chapters = _chapters(result, 1, 1)
         yield "WEBVTT\n"
-        last = max((round((segment.end_time or 0) * 1000) for segment in result), default=0)
         for number, (start, name) in enumerate(chapters, 1):
-            end = chapters[number][0] if number < len(chapters) else max(last, start + 1)
+            end = chapters[number][0] if number < len(chapters) else max(_end(result), start + 1)
             yield f"\n{number}\n{_timestamp(start)} --> {_timestamp(end)}\n{for_caption(name)}\n"
 
 

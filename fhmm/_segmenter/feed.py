@@ -5,6 +5,7 @@ once half the delay has followed it. Each gap is judged twice before the whole d
 between two neighbours is not lost.
 """
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from fhmm._checks import whole_number
 from fhmm._decoding.decoder import decode
 from fhmm._document import Document
-from fhmm._errors import LimitError
+from fhmm._errors import InputWarning, LimitError, Option
 from fhmm._labelling.titles import Titling, UsedTitles
 from fhmm._results import Segment
 from fhmm._segmenter import pipeline
@@ -25,6 +26,8 @@ from fhmm._text.layout import Layout
 
 DELAY, MAX_SIZE = 4000, 100_000
 LEAST_DELAY, MOST_HELD = 100, 10_000_000
+# With less than this after a gap, a sentence or two, the clues cannot tell that a new topic has begun.
+USEFUL_DELAY = 400
 # How many characters before the undecided ones the clues see.
 CONTEXT = 6000
 
@@ -38,6 +41,9 @@ class Feed:
         self.max_size = whole_number("max_size", max_size)
         if max(self.delay, self.max_size) > MOST_HELD:
             raise LimitError(f"A feed's delay and its largest size are limited to {MOST_HELD:,} characters each.")
+        if self.delay < USEFUL_DELAY:
+            why = f" shows too little of each new topic, so many cuts will be missed. Allow {USEFUL_DELAY} or more."
+            warnings.warn(InputWarning(Option("delay", self.delay), why), stacklevel=3)
         self.text, self.origin = "", 0  # what is still needed, and where it starts
         self.window_start, self.fences = 0, Fences()
         self.cuts = [0]  # the final ones in the window, and always the last
@@ -86,9 +92,9 @@ class Feed:
         self._forget(overdue - CONTEXT, offsets)
 
     def _score(self, start: int) -> pipeline.Scored:
-        """Score the text from this offset on."""
+        """Score the text from this offset on. A window does not show where a clock started, so no times are read."""
         document = Document._with_layout(self.text[start - self.origin :], Layout(blocks=self.fences.blocks(start)))
-        return pipeline.score(self.model, document, self.options)
+        return pipeline.score(self.model, document, self.options, find_times=False)
 
     def _forced_cut(
         self, earliest: int, latest: int, offsets: NDArray[np.int64], probabilities: NDArray[np.float64]

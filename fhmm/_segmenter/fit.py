@@ -7,6 +7,7 @@ from typing import Any
 from fhmm._archive import PathLike
 from fhmm._document import Document
 from fhmm._hmm.model import ForgetfulHMM
+from fhmm._reading.body import body_of
 from fhmm._segmenter import gold, maxent, storage, word_statistics
 from fhmm._segmenter.clues import shared_clues
 from fhmm._segmenter.maxent import NETWORK, MaxEnt
@@ -94,7 +95,7 @@ def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled
     examples = [
         example
         for document, offsets in labelled
-        for example in gold.examples(model.for_clues(model.read(document)), offsets)
+        for example in gold.examples(model.for_clues(body_of(model.read(document), document._layout)[0]), offsets)
     ]
     n_boundaries, n_gaps = sum(marks.sum() for _, marks in examples), sum(len(marks) for _, marks in examples)
     if not 0 < n_boundaries < n_gaps:

@@ -64,6 +64,8 @@ class MaxEnt:
     weights: NDArray[np.float64]  # (n_features,)
     network_weight: float
     intercept: float
+    # Files of the first release do. Other models never see a heading, and the pipeline adds what headings say.
+    weighs_headings: bool = False
     _columns: NDArray[np.intp] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
 from fhmm._errors import Option, OptionError
 from fhmm._hmm.model import ForgetfulHMM
+from fhmm._reading.body import body_of
 from fhmm._reading.prepare import read
 from fhmm._reading.reading import Reading
 from fhmm._reading.stretches import stretches
@@ -18,6 +19,7 @@ from fhmm._reading.word_cache import WordCache
 from fhmm._segmenter.maxent import MaxEnt
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.languages import language_code
+from fhmm._text.layout import Layout
 from fhmm._word_models.lexicon import Lexicon
 from fhmm.evidence import _cohesion
 from fhmm.evidence._topics import Topics
@@ -59,6 +61,11 @@ class Model:
         topics = Topics(hmm, own_exits=self.topics.own_exits)
         return Model(**{field.name: getattr(self, field.name) for field in fields(self)} | {"topics": topics})
 
+    @property
+    def sees_headings(self) -> bool:
+        """Whether it scores a text with its headings, as a stored model that was trained so must go on doing."""
+        return self.maxent is None or self.maxent.weighs_headings
+
     def required_maxent(self) -> MaxEnt:
         if self.maxent is None:
             raise OptionError(
@@ -71,7 +78,12 @@ class Model:
     def read(self, document: Document, language: str | None = None) -> Reading:
         """Return the document's words and gaps."""
         code = self.language if language is None else language_code(language)
-        return read(document, self.word_cache(code), None if self.wording is None else self.wording.sentence_openings)
+        openings = None if self.wording is None else self.wording.sentence_openings
+        return read(document, self.word_cache(code), openings, keep_labels=not self.unread_labels(document._layout))
+
+    def unread_labels(self, layout: Layout) -> tuple[tuple[int, int], ...]:
+        """Return the labels whose words a reading leaves out. Older models took speakers' names for stop words."""
+        return () if self.sees_headings and not layout.cues else layout.labels
 
     def word_cache(self, language: str) -> WordCache:
         """Return what the model remembers of a language's words. Its vocabulary serves only its own language."""
@@ -86,6 +98,10 @@ class Model:
     @cached_property
     def _word_caches(self) -> dict[str, WordCache]:
         return {}
+
+    def part_to_score(self, reading: Reading, layout: Layout) -> tuple[Reading, NDArray[np.bool_]]:
+        """Return the words that the model should see, and which of the reading's gaps lie among them."""
+        return (reading, np.ones(len(reading.gaps), bool)) if self.sees_headings else body_of(reading, layout)
 
     def for_clues(self, reading: Reading) -> Reading:
         """Return the reading as the maximum-entropy model should see it."""

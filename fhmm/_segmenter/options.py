@@ -24,6 +24,7 @@ class Given(TypedDict, total=False):
     granularity: float
     max_size: int | None
     min_size: int | None
+    min_duration: float | None
     overlap: int
     length: Callable[[str], int]
     rule: str | None
@@ -44,6 +45,7 @@ class Options:
     granularity: float = 1.0
     max_size: int | None = None
     min_size: int | None = None
+    min_duration: float | None = None
     overlap: int = 0
     length: Callable[[str], int] = len
     titler: Titler | None = None
@@ -61,6 +63,8 @@ class Options:
         real_number("threshold", self.threshold)
         real_number("granularity", self.granularity, minimum=1e-3, maximum=1e3)
         object.__setattr__(self, "limits", check_limits(self.max_size, self.min_size, self.overlap, self.length))
+        if self.min_duration is not None:
+            real_number("min_duration", self.min_duration, minimum=0)
         if self.n_segments is not None:
             whole_number("n_segments", self.n_segments)
             if self.granularity != 1:
@@ -69,5 +73,7 @@ class Options:
             rule = Option("rule", "paper")
             if self.method != "topic":
                 raise OptionError(rule, " belongs to ", Option("method", "topic"), f", not {self.method!r}.")
-            if self.is_limited or self.n_segments is not None or self.granularity != 1:
-                raise OptionError(rule, " cuts wherever the topic changes: it takes no count, granularity or size.")
+            if self.is_limited or self.min_duration or self.n_segments is not None or self.granularity != 1:
+                raise OptionError(
+                    rule, " cuts wherever the topic changes: it takes no count, granularity, size or duration."
+                )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -10,9 +11,12 @@ from numpy.typing import NDArray
 from fhmm._chunking.chunk_cuts import Request
 from fhmm._chunking.chunks import limited_spans
 from fhmm._decoding.decoder import decode
-from fhmm._decoding.forbidden_gaps import forbidden_gaps
+from fhmm._decoding.durations import decode_with_duration, latest_starts
+from fhmm._decoding.forbidden_gaps import forbidden_gaps, moved_up
+from fhmm._decoding.headings import raised_at_headings
 from fhmm._document import Document
 from fhmm._engine.cluster_map import map_on_cluster
+from fhmm._errors import Option, OptionError
 from fhmm._labelling import speech
 from fhmm._labelling.keywords import keywords
 from fhmm._labelling.titler import retitled
@@ -26,6 +30,7 @@ from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
 from fhmm._segmenter.sections import Tree, with_markups_headings
 from fhmm._text.dialogue import find_dialogue
+from fhmm._text.plain_headings import with_plain_headings
 from fhmm.evidence._topics import Exits
 
 Offsets = NDArray[np.int64]
@@ -144,25 +149,39 @@ def _tree(model: Model, scored: Scored, options: Options) -> Tree:
     return Tree(scored.document.text, scored.document._layout, topic_cuts, labelled)
 
 
-def score(model: Model, document: Document, options: Options) -> Scored:
+def score(model: Model, document: Document, options: Options, *, find_times: bool = True) -> Scored:
     """Score every gap, and keep those where a cut is allowed. Sentences that the caller gave all stay."""
-    document, reading = _read(model, document, options)
-    probabilities = model.probabilities(reading, options.method, options.threshold, options.window)
+    document, reading = _read(model, document, options, find_times)
+    layout = document._layout
+    seen, is_seen = model.part_to_score(reading, layout)
+    probabilities = model.probabilities(seen, options.method, options.threshold, options.window)
+    if options.method == "maxent" and not model.sees_headings:
+        probabilities = raised_at_headings(probabilities, seen, layout)
     allowed = np.ones(len(probabilities), bool)
-    if document._layout.sentence_starts is None:
-        allowed[forbidden_gaps(reading, probabilities)] = False
-    return Scored(document, reading, reading.gaps[allowed], reading.offsets[allowed], probabilities[allowed])
+    if layout.sentence_starts is None:
+        allowed[forbidden_gaps(replace(seen, headings=reading.headings[is_seen]), probabilities)] = False
+    probabilities = probabilities[allowed] if model.sees_headings else moved_up(probabilities, allowed)
+    return Scored(document, reading, reading.gaps[is_seen][allowed], seen.offsets[allowed], probabilities)
 
 
 def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
     """Return the offsets of the cuts and, under size limits, where each segment starts with its overlap."""
-    count, granularity = options.n_segments, options.granularity
-    cuts = scored.offsets[decode(scored.probabilities, n_segments=count, granularity=granularity)]
+    document, count, granularity = scored.document, options.n_segments, options.granularity
+    if options.min_duration is not None and not document._layout.cues and document.text.strip():
+        advice = "Give captions, a timed transcript, or sentences with their times."
+        raise OptionError(Option("min_duration"), f" needs times, and this text has none. {advice}")
+    long_enough = None
+    if options.min_duration and document._layout.cues:
+        long_enough = partial(latest_starts, document, seconds=options.min_duration)
+        latest = long_enough(np.concatenate([[0], scored.offsets, [len(document.text)]]))
+        cuts = scored.offsets[decode_with_duration(scored.probabilities, latest, count, granularity)]
+    else:
+        cuts = scored.offsets[decode(scored.probabilities, n_segments=count, granularity=granularity)]
     if not options.is_limited:
         return cuts, None
     reading = replace(scored.reading, gaps=scored.gaps, offsets=scored.offsets)
     edges = np.concatenate([[0], cuts, [len(reading.text)]])
-    request = Request(scored.probabilities, scored.offsets, count, granularity, edges)
+    request = Request(scored.probabilities, scored.offsets, count, granularity, edges, long_enough)
     starts, ends = limited_spans(reading, scored.document._layout, request, options.limits)
     return ends[:-1], starts
 
@@ -211,9 +230,12 @@ def label(
     )
 
 
-def _read(model: Model, document: Document, options: Options) -> tuple[Document, Reading]:
-    if dialogue := find_dialogue(document.text, document._layout, document.source):
+def _read(model: Model, document: Document, options: Options, find_times: bool = True) -> tuple[Document, Reading]:
+    if dialogue := find_dialogue(document.text, document._layout, document.source, find_times):
         document = Document._with_layout(document.text, dialogue, document.source)
+    layout = document._layout
+    if not model.sees_headings and layout.sentence_starts is None:
+        document = Document._with_layout(document.text, with_plain_headings(document.text, layout), document.source)
     return document, model.read(document, options.language)
 
 
@@ -221,7 +243,7 @@ def _by_the_papers_rule(model: Model, document: Document, reading: Reading) -> t
     """Cut wherever the likeliest topic changes: between any two words, or given sentences. Return the topics too."""
     if document._layout.sentence_starts is None:
         gaps = np.arange(1, max(1, len(reading.forms)))
-        offsets = before_labels(cut_offsets(reading, gaps), document.text, document._layout.labels)
+        offsets = before_labels(cut_offsets(reading, gaps), document.text, model.unread_labels(document._layout))
         offsets[reading.gaps - 1] = reading.offsets
     else:
         gaps, offsets = reading.gaps, reading.offsets

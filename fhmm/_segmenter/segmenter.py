@@ -188,6 +188,7 @@ class Segmenter(Estimator):
         granularity: float = 1.0,
         max_size: int | None = None,
         min_size: int | None = None,
+        min_duration: float | None = None,
         overlap: int = 0,
         length: Callable[[str], int] = len,
         rule: str | None = None,
@@ -210,6 +211,9 @@ class Segmenter(Estimator):
             A hard limit on each segment's size, overlap included.
         min_size : int, optional
             The least size, wherever ``max_size`` and the text allow it.
+        min_duration : float, optional
+            The fewest seconds that a segment may last, wherever ``max_size`` and the recording allow it. The document
+            must have times.
         overlap : int
             How far each segment may reach back into the one before.
         length : callable
@@ -225,6 +229,7 @@ class Segmenter(Estimator):
             granularity=granularity,
             max_size=max_size,
             min_size=min_size,
+            min_duration=min_duration,
             overlap=overlap,
             length=length,
             rule=rule,
@@ -306,7 +311,7 @@ class Segmenter(Estimator):
             are split does not change the result. An open text file will do.
         delay : int
             A segment is yielded by the time this many characters have followed it, or when the feed ends.
-            A longer delay gives better cuts. At least 100.
+            A longer delay gives better cuts. At least 100, and below 400 a warning says that many cuts are missed.
         max_size : int
             The most characters in a segment. It bounds the memory when no boundary comes.
         method, language, granularity, threshold : optional

@@ -106,6 +106,7 @@ def _maxent_state(maxent: MaxEnt, model: Model) -> State:
         "weights": maxent.weights,
         "network_weight": maxent.network_weight,
         "intercept": maxent.intercept,
+        "weighs_headings": maxent.weighs_headings,
     }
 
 
@@ -135,7 +136,7 @@ def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[E
     numbers = [real_number(name, state[name]) for name in ("network_weight", "intercept")]
     if np.abs([*weights, *numbers]).max() > _LARGEST_WEIGHT:
         raise ValueError("the weights are so large that their sum could overflow")
-    return MaxEnt(tuple(clues), network, weights, *numbers)
+    return MaxEnt(tuple(clues), network, weights, numbers[0], numbers[1], bool(state.get("weighs_headings", True)))
 
 
 def _network_from_state(state: State, clues: list[Evidence]) -> Network:

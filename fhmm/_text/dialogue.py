@@ -26,12 +26,12 @@ _SLACK_SECONDS = 10
 _EARLIEST_TIME_OF_DAY = 5 * 3600
 
 
-def find_dialogue(text: str, layout: Layout, source: str | None = None) -> Layout | None:
+def find_dialogue(text: str, layout: Layout, source: str | None = None, find_times: bool = True) -> Layout | None:
     """Return the layout with the turns, times and labels that the text shows, or ``None`` if it shows none."""
     if layout.cues or layout.turns or layout.sentence_starts is not None:
         return None
     names, stamps = find_speakers(text), []
-    if any(next(islice(sign.finditer(text), 1, None), None) for sign in _SIGNS_OF_TIMES):
+    if find_times and any(next(islice(sign.finditer(text), 1, None), None) for sign in _SIGNS_OF_TIMES):
         from fhmm._text.stamps import find_stamps
 
         stamps = find_stamps(with_line_feeds(text).replace("\xa0", " "))

@@ -89,8 +89,8 @@ def test_chapters_start_at_zero_and_pass_the_hour():
 
 
 def test_chapters_always_ascend():
-    result = result_of(PARTS * 2, times=[(0, 1), (0.4, 1), (9, 10), (9, 10), (4, 5), (12, 12)])
-    assert re.findall(r"\d\d:\d\d", result.render("chapters")) == ["00:00", "00:09", "00:12"]
+    result = result_of(PARTS * 2, times=[(0, 1), (0.4, 1), (19, 20), (19, 20), (4, 5), (32, 45)])
+    assert re.findall(r"\d\d:\d\d", result.render("chapters")) == ["00:00", "00:19", "00:32"]
     assert all(cue.start < cue.end for cue in webvtt.from_string(result.render("vtt")))
 
 

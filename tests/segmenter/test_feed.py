@@ -14,6 +14,7 @@ pieces = st.sampled_from(
 )
 
 
+@pytest.mark.filterwarnings("ignore:delay=")
 @settings(max_examples=15)
 @given(st.lists(pieces, max_size=20), st.integers(100, 400), st.integers(1, 500), st.integers(1, 300))
 def test_segments_join_back_on_time_and_within_the_size_however_the_text_is_split(parts, delay, max_size, size):
@@ -53,6 +54,11 @@ def test_a_feed_shorter_than_half_the_delay_is_cut_as_offline(method):
     assert cuts_of(live) == cuts_of(fhmm.segment(TEXT, method=method, granularity=2))
 
 
+def test_a_delay_too_short_to_be_useful_is_warned_of():
+    with pytest.warns(UserWarning, match="delay=100 .* many cuts will be missed"):
+        fhmm.load().stream(TEXT, delay=100)
+
+
 def everywhere(text, **options):
     """Return the cuts of a feed that is cut wherever it may be."""
     return cuts_of(fhmm.load().stream(text, granularity=1000, **options))
@@ -82,6 +88,11 @@ def test_no_cut_falls_in_a_code_fence_even_one_longer_than_the_window(fence, lin
 def test_a_fence_in_a_file_is_kept_whole(inputs):
     text = fhmm.read(inputs / "feed_fence.md").text
     assert all(segment.text.count("```") != 1 for segment in fhmm.load().stream(text))
+
+
+def test_a_feed_of_stamped_lines_has_no_times_and_no_warning():
+    lines = [f"14:{line // 12:02}:{line % 12 * 5:02} {words}.\n" for line, words in enumerate(TEXT.split(". ")[:-1])]
+    assert {segment.start_time for segment in fhmm.load().stream(lines, delay=1000)} == {None}
 
 
 def test_a_feed_names_its_speakers_as_a_text_does():
