@@ -7,10 +7,12 @@ import json
 import math
 import os
 import secrets
+import shutil
+import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
@@ -41,11 +43,16 @@ def check_destination(path: PathLike, name: str) -> None:
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
-    """Open a file that replaces ``path`` only once it is whole and on the disk."""
+    """Open a file that replaces ``path`` only once it is whole and on the disk, and has the same permissions."""
     target = Path(path).resolve()
     partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     try:
-        with partial.open("xb") as file:
+        replaces = target.is_file()
+        # Whoever opened it before its permissions were set could go on reading it, so it begins private.
+        mode = 0o600 if replaces else 0o666
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if replaces:
+                _copy_permissions(target, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -57,6 +64,44 @@ def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
     finally:
         if partial.exists():
             partial.unlink()
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Copy the owner, group, mode and access list, as far as this user and this file system may."""
+    wanted = old.stat()
+    for owner, group in ((-1, wanted.st_gid), (wanted.st_uid, -1)):
+        with suppress(OSError, AttributeError):
+            os.chown(new, owner, group)
+    with suppress(OSError):
+        shutil.copystat(old, new)
+        os.utime(new)
+        if new.stat().st_gid != wanted.st_gid:  # the old group's rights must not pass to another group
+            new.chmod(stat.S_IMODE(wanted.st_mode) & (~stat.S_IRWXG | wanted.st_mode << 3))
+
+
+def fingerprint(path: PathLike) -> tuple[int, ...] | None:
+    """Return the checksums of an archive's members, without reading them; ``None`` if no archive is there."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return tuple(info.CRC for info in archive.infolist())
+    except (OSError, ValueError, RuntimeError, zipfile.BadZipFile):
+        return None
+
+
+@contextmanager
+def unchanged(path: PathLike, seen: tuple[int, ...] | None) -> Iterator[None]:
+    """Hold other updates of an archive back, or raise FileExistsError if one has come since its fingerprint."""
+    from filelock import FileLock
+
+    target = Path(path).resolve()
+    # Everyone who may update the file must be able to open its lock, which is empty.
+    with FileLock(target.with_name(f".{target.name[:100]}.lock"), mode=0o666):
+        if fingerprint(target) not in (seen, None):
+            raise FileExistsError(
+                f"{path} has been changed since it was opened, and saving would undo that. "
+                "Open it again and repeat your changes, or save under another name."
+            )
+        yield
 
 
 def save(path: PathLike, kind: str, version: int, state: State, *, compress: bool = True) -> None:

@@ -26,7 +26,8 @@ def thread_count(n_jobs: int | None) -> int:
 def map_in_order(function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None) -> Iterator[Result]:
     """Yield ``function(item)`` in order, reading only a few items ahead.
 
-    The pool lives for one call, so a process can fork afterwards.
+    The pool lives for one call, so a process can fork afterwards. Only Ctrl-C, or a caller who stops early, does not
+    wait for the items that threads have begun.
     """
     n_threads = thread_count(n_jobs)
     if n_threads == 1:
@@ -36,6 +37,7 @@ def map_in_order(function: Callable[[Item], Result], items: Iterable[Item], n_jo
 
     pool = ThreadPoolExecutor(n_threads)
     pending: deque[Future[Result]] = deque()
+    waits = True
     try:
         for item in items:
             pending.append(pool.submit(function, item))
@@ -43,5 +45,8 @@ def map_in_order(function: Callable[[Item], Result], items: Iterable[Item], n_jo
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except (KeyboardInterrupt, GeneratorExit):
+        waits = False
+        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(waits, cancel_futures=True)

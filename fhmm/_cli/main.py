@@ -80,6 +80,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main() -> NoReturn:
     """The entry point."""
     status = run()
+    if status in (_INTERRUPTED, _PIPE_CLOSED):
+        os._exit(status)  # Python would wait for the threads, which may be in the middle of long documents
     try:
         sys.stdout.flush()
     except (OSError, AttributeError):

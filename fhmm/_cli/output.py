@@ -5,25 +5,24 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import click
-
-from fhmm._cli import console
+from fhmm._cli import console, overwriting
 
 
-def check_writable(path: str, sources: Iterable[str] = ()) -> None:
-    """Fail now, not after the work, if ``path`` cannot be written or is one of the inputs."""
+def check_writable(
+    path: str, sources: Sequence[str] | None = None, is_own: Callable[[str], bool] = overwriting.is_result
+) -> None:
+    """Fail now, not after the work, if ``path`` cannot be written or is among the inputs that ``sources`` stand for."""
     target = Path(path)
     if target.is_dir() or path.endswith(("/", os.sep)):
         raise IsADirectoryError(errno.EISDIR, "This is a folder; give the name of a file", path)
-    if target.exists():
-        if any(Path(source).exists() and target.samefile(source) for source in sources):
-            raise click.UsageError(f"{path} is also an input, and would be overwritten.")
-        if not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, "Cannot be written: it is read-only", path)
+    if sources is not None and overwriting.is_at_risk(path, sources, is_own):
+        raise overwriting.refusal(path)
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "Cannot be written: it is read-only", path)
     if not is_device(path):
         try:
             tempfile.TemporaryFile(dir=target.resolve().parent).close()

@@ -11,6 +11,7 @@ import fhmm
 from fhmm._cli import console, options, output
 
 if TYPE_CHECKING:
+    from fhmm._cli.indexing import Update
     from fhmm._search.index import PassageIndex
     from fhmm._search.passages import Hit
     from fhmm._search.query import Query
@@ -105,18 +106,19 @@ def search(
         index = _opened(path, language)
     else:
         index = fhmm.PassageIndex(language=language or getattr(segmenter, "language", "en"))
-    before, update = index._contents(), None
+        index._file = None if path is None else (Path(path).resolve(), None)
 
+    update = None
     if reads_files:
-        update = Update(before, sources, [model and digest(model), max_size], output=path, **reading)
-        index._merged = update.apply(
-            segmenter, n_jobs=jobs, language=index.language, granularity=GRANULARITY, max_size=max_size
-        )
-    if n_topics is not None:
-        _learn_topics(index, n_topics, jobs)
-    if path is not None and (index._contents() is not before or (reads_files and before.was_recounted)):
+        update = Update(index._contents(), sources, [model and digest(model), max_size], output=path, **reading)
+        update.cut(segmenter, n_jobs=jobs, language=index.language, granularity=GRANULARITY, max_size=max_size)
+    while _revise(index, update, n_topics, jobs) and path is not None:
         output.check_writable(path)
-        index.save(path)
+        try:
+            index.save(path)
+            break
+        except FileExistsError:  # another command saved first, so this one's changes go on top of its result
+            index = _opened(path, index.language)
 
     if len(index) or update is None or not update.n_failures:
         found, words = index.search(query, n_hits=hits, ranking=ranking), index._look_up(query)
@@ -137,6 +139,16 @@ def _opened(path: str, language: str | None) -> "PassageIndex":
     if language is not None and language_code(language) != index.language:
         raise click.UsageError(f"{path} is an index of the language {index.language}. Keep another for {language}.")
     return index
+
+
+def _revise(index: "PassageIndex", update: "Update | None", n_topics: int | None, n_jobs: int) -> bool:
+    """Make the command's changes to the index, and return whether it is worth saving."""
+    before = index._contents()
+    if update is not None:
+        index._merged = update.applied_to(before)
+    if n_topics is not None:
+        _learn_topics(index, n_topics, n_jobs)
+    return index._contents() is not before or (update is not None and before.was_recounted)
 
 
 def _learn_topics(index: "PassageIndex", n_topics: int, n_jobs: int) -> None:

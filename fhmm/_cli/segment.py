@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import fhmm
-from fhmm._cli import console, live, options, output
+from fhmm._cli import console, live, options, output, overwriting
 from fhmm._cli.batch import Batch
 
 if TYPE_CHECKING:
@@ -100,8 +100,12 @@ def segment(
         raise click.UsageError("--delay goes with --stream.")
     batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     settings = {name: value for name, value in given.items() if value is not None}
+    must_match = None
     if path is not None:
-        output.check_writable(path, [*sources, *([model] if model else [])])
+        inputs = [*sources, *([model] if model else [])]
+        if format_name in ("chapters", "vtt") and overwriting.looks_like_chapters(path):
+            must_match = Path(path).read_bytes() if overwriting.is_at_risk(path, inputs) else None
+        output.check_writable(path, inputs if must_match is None else None)
     segmenter = fhmm.load(model)
     # Options that are wrong for any text are reported once, not for every document.
     segmenter.segment("", **settings)
@@ -113,7 +117,10 @@ def segment(
         if first is None:
             batch.finish()  # nothing could be read, so an earlier output file stays as it is
         pieces = render(chain([] if first is None else [first], results), format_name, **output.terminal_style(path))
-        output.write(pieces, path, for_people=format_name == "text")
+        if must_match is None:
+            output.write(pieces, path, for_people=format_name == "text")
+        elif "".join(pieces).encode() != must_match:
+            raise overwriting.refusal(str(path))
     batch.finish()
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import fhmm
-from fhmm._cli import console, options, output
+from fhmm._cli import console, options, output, overwriting
 from fhmm._cli.batch import Batch
 
 if TYPE_CHECKING:
@@ -68,7 +68,8 @@ def train(
     batch = Batch(sources, output=path, checkpoint=progress, **{name: given.pop(name) for name in options.READING})
     if not gold and (paragraphs or given["features"] is not None):
         raise click.UsageError("--paragraphs and --features are for learning from true boundaries, with --gold.")
-    output.check_writable(path, sources)
+    inputs = [*sources, *([given["wordnet"]] if given["wordnet"] else [])]
+    output.check_writable(path, inputs, overwriting.is_model)
     if path == "-" or output.is_device(path):
         raise click.UsageError("A model is saved to an ordinary file: give -o a name such as news.fhmm.")
     settings = {name: value for name, value in given.items() if value is not None}

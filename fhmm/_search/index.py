@@ -5,9 +5,10 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from fhmm._archive import PathLike
+from fhmm._archive import PathLike, fingerprint, unchanged
 from fhmm._checks import one_of, real_number, whole_number
 from fhmm._document import Document, check_many
 from fhmm._parallel import map_in_order
@@ -45,6 +46,8 @@ class PassageIndex:
         # Added but not yet merged, so that adding documents one at a time takes linear time.
         self._pending: dict[str, Entry] = {}
         self._last_number = 0
+        # The file that this index updates, and its fingerprint when last read or written.
+        self._file: tuple[Path, tuple[int, ...] | None] | None = None
 
     @classmethod
     def open(cls, path: PathLike) -> Self:
@@ -56,6 +59,7 @@ class PassageIndex:
             If the file is damaged, is not an index, or comes from a newer fhmm.
         """
         index = cls()
+        index._file = Path(path).resolve(), fingerprint(path)
         index._merged = Contents.open(path)
         index._last_number = max(map(_number_in, index.sources), default=0)
         return index
@@ -186,8 +190,20 @@ class PassageIndex:
         return contents.passages.hits(passages, scores)
 
     def save(self, path: PathLike) -> None:
-        """Write a file that :meth:`open` reads, in this and later versions. A failure leaves ``path`` as it was."""
-        self._contents().save(path)
+        """Write a file that :meth:`open` reads, in this and later versions. A failure leaves ``path`` as it was.
+
+        Raises
+        ------
+        FileExistsError
+            If the index was opened from ``path``, and something else has since saved a change there.
+        """
+        contents, target = self._contents(), Path(path).resolve()
+        if self._file is None or self._file[0] != target:
+            contents.save(path)
+            return
+        with unchanged(path, self._file[1]):
+            contents.save(path)
+            self._file = target, fingerprint(path)
 
     def _look_up(self, query: str) -> Query:
         text, contents = check_query(query), self._contents()
