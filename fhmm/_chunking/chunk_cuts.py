@@ -14,7 +14,9 @@ from fhmm._errors import Option
 
 # Sizes are estimates until measured. A step that proves wrong is barred and the text decoded again, in the last
 # rounds with only this share of the room. At 0, nothing is left but parts of chunks that are known to fit.
-_TRUSTED_SHARES = (1, 1, 1, 1, 1, 1, 0.95, 0.8, 0, 0)
+_FULL_SHARES, _CAUTIOUS_SHARES = (1,) * 6, (0.95, 0.8, 0, 0)
+# How far off the sums of the pieces' sizes may be, on average, to be trusted.
+_TOLERANCE = 0.05
 # Without min_size, a forced cut leaves at least this share of the room on either side, where it can.
 _CRUMB_SHARE = 0.25
 _ROUNDING = 1e-6
@@ -59,20 +61,48 @@ class Fitter:
         self.gaps = request.gap_offsets.searchsorted(edges[1:-1], "right") - 1
         # No limit may bar a step from `anchors[node]` to `node`, so that there is always a path.
         self.packed, self.anchors = self.nodes, self.nodes - 1
-        self.positions = edges.astype(np.float64)
-        if not ruler.counts_characters:
-            rooms = (limits.most, limits.room) if limits.most < math.inf else (limits.least or 1,) * 2
-            self.packed, self.positions = ruler.pack(edges, *rooms)
-            self.anchors = self.packed[(self.packed.searchsorted(self.nodes) - 1).clip(0)]
+        # A step's estimated size is the difference of two positions, plus the overhead.
+        self.positions, self.overhead = edges.astype(np.float64), 0.0
 
     def best(self) -> NDArray[np.int64]:
         """Return 0, the cuts and the text's length. Raise NoPathError if the count cannot be met."""
+        if not self.ruler.counts_characters:
+            limits = self.limits
+            rooms = (limits.most, limits.room) if limits.most < math.inf else (limits.least or 1,) * 2
+            if (added_up := self._by_adding_up(rooms[1])) is not None:
+                return self.edges[added_up]
+            # This length does not add up, so whole chunks are measured to find the positions.
+            (self.packed, self.positions), self.overhead = self.ruler.pack(self.edges, *rooms), 0.0
+            self.anchors = self.packed[(self.packed.searchsorted(self.nodes) - 1).clip(0)]
+        fitting = self._confirmed(_FULL_SHARES + _CAUTIOUS_SHARES)
+        if fitting is None:  # a part of a chunk measures more than the whole
+            fitting = self.packed
+            if self.request.n_segments not in (None, len(fitting) - 1):
+                raise NoPathError(Option("n_segments"), " cannot meet ", Option("max_size"), " under this length.")
+        return self.edges[fitting]
+
+    def _by_adding_up(self, room: float) -> Path | None:
+        """Estimate from the pieces alone. Return the best path if its chunks fit, and measure much as expected."""
+        self.positions, self.overhead = self.ruler.estimate(self.edges, room)
+        try:
+            path = self._confirmed(_FULL_SHARES, _TOLERANCE) if abs(self.overhead) < room / 2 else None
+        except NoPathError:
+            return None
+        if path is not None and len(path) > 2 and self.ruler.sizes(self.edges[path]).min() < (self.limits.least or 0):
+            return None
+        return path
+
+    def _confirmed(self, shares: tuple[float, ...], tolerance: float | None = None) -> Path | None:
+        """Decode with each share of the room in turn, until every chunk is measured to fit.
+
+        Give up at once if the estimates are off by more than the ``tolerance``.
+        """
         limits = self.limits
         barred_before, barred_after = np.zeros_like(self.nodes), self.nodes - 1
         if self.request.latest is not None:
             barred_after = self.request.latest(self.edges)
         fitting = None
-        for share in _TRUSTED_SHARES:
+        for share in shares:
             earliest = np.maximum(self._earliest(share), np.maximum.accumulate(barred_before))
             earliest = np.minimum(earliest, self.anchors).clip(0)
             try:
@@ -81,10 +111,12 @@ class Fitter:
                 if fitting is None:
                     raise
                 break
-            sizes = self.ruler.sizes(self.edges[path])
+            sizes, expected = self.ruler.sizes(self.edges[path]), np.diff(self.positions[path]) + self.overhead
+            if tolerance is not None and np.abs(sizes - expected).sum() > tolerance * sizes.sum():
+                return None
             firsts, ends = path[:-1], path[1:]
             long = sizes > np.where((firsts == 0) | (ends - firsts == 1), limits.most, limits.room)
-            short = (sizes < (limits.least or 0)) & (np.diff(self.positions[path]) >= (limits.least or 0) - _ROUNDING)
+            short = (sizes < (limits.least or 0)) & (expected >= (limits.least or 0) - _ROUNDING)
             if not long.any():
                 fitting = path
                 if not short.any():
@@ -93,21 +125,18 @@ class Fitter:
                 break
             barred_before[ends[long]] = firsts[long] + 1
             barred_after[ends[short]] = np.minimum(barred_after[ends[short]], firsts[short] - 1)
-        if fitting is None:  # a part of a chunk measures more than the whole
-            fitting = self.packed
-            if self.request.n_segments not in (None, len(fitting) - 1):
-                raise NoPathError(Option("n_segments"), " cannot meet ", Option("max_size"), " under this length.")
-        return self.edges[fitting]
+        return fitting
 
     def _earliest(self, share: float) -> NDArray[np.int64]:
         if self.limits.most == math.inf:
             return np.zeros_like(self.nodes)
-        earliest = self.positions.searchsorted(self.positions - share * self.limits.room - _ROUNDING)
-        return np.where(self.positions <= share * self.limits.most, 0, earliest)
+        reach = self.positions + self.overhead
+        earliest = self.positions.searchsorted(reach - share * self.limits.room - _ROUNDING)
+        return np.where(reach <= share * self.limits.most + _ROUNDING, 0, earliest)
 
     def _decode(self, earliest: NDArray[np.int64], latest: NDArray[np.int64]) -> Path:
         request, least = self.request, self.limits.least
-        wanted = _CRUMB_SHARE * self.limits.room if least is None else least
+        wanted = max((_CRUMB_SHARE * self.limits.room if least is None else least) - self.overhead, 0)
         far_enough = self.positions.searchsorted(self.positions - wanted + _ROUNDING, "right") - 1
         if least is None:
             # A short segment that the topics call for is no crumb.

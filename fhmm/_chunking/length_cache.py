@@ -14,6 +14,7 @@ Length = Callable[[str], float]
 _SHORT = 24
 # Pieces that each measure nothing may still add up to something.
 _LEAST_A_CHARACTER = 1e-6
+_MOST_JOINED = 16
 
 
 class Ruler:
@@ -32,7 +33,7 @@ class Ruler:
         key = self.text[start:end] if end - start <= _SHORT else (start, end)
         if key not in self._known:
             size = self._length(self.text[start:end])
-            if not isinstance(size, Real) or not 0 <= float(size) < math.inf:
+            if not isinstance(size, int | Real) or not 0 <= float(size) < math.inf:
                 raise ValueError(
                     f"length must return a finite number that is not negative, not {size!r:.40}. "
                     "For a tokenizer, pass lambda text: len(tokenizer.encode(text))."
@@ -45,6 +46,18 @@ class Ruler:
         if self.counts_characters:
             return np.diff(edges).astype(np.float64)
         return np.array([self.size(start, end) for start, end in pairwise(edges.tolist())], np.float64)
+
+    def estimate(self, edges: NDArray[np.int64], room: float) -> tuple[NDArray[np.float64], float]:
+        """Return a position for each edge, and an overhead: a stretch measures about their difference plus that.
+
+        The overhead is what two pieces save by being measured as one, such as a tokenizer's special tokens. Besides
+        the pieces, only the first few are measured together.
+        """
+        sizes = self.sizes(edges)
+        n_joined = min(max(int(sizes.cumsum().searchsorted(room)), 2), len(sizes), _MOST_JOINED)
+        overhead = (sizes[:n_joined].sum() - self.size(int(edges[0]), int(edges[n_joined]))) / max(n_joined - 1, 1)
+        weights = np.maximum(sizes - overhead, _LEAST_A_CHARACTER * np.diff(edges))
+        return np.append(0, weights.cumsum()), float(overhead)
 
     def pack(self, edges: NDArray[np.int64], first_room: float, room: float) -> tuple[NDArray[np.int64], np.ndarray]:
         """Fill chunks greedily with the pieces between ``edges``, and return two things.

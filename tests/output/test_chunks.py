@@ -232,6 +232,15 @@ def test_length_reads_the_text_only_a_few_times_over(length, max_size):
     assert sum(calls) <= 15 * len(text)
 
 
+@pytest.mark.parametrize("length", [n_tokens, n_bytes, lambda text: len(text.split())])
+def test_a_length_that_adds_up_reads_each_sentence_and_each_chunk_about_once(length):
+    text = "".join(f"Sentence {number} is {'very ' * (number % 11)}plain. " for number in range(600))
+    calls = []
+    spans = spans_of(text, noise=0.3, max_size=200, length=lambda part: calls.append(len(part)) or length(part))
+    assert max(length(text[start:end]) for start, end in spans) <= 200
+    assert sum(calls) <= 2.2 * len(text)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
