@@ -11,7 +11,7 @@ ON_PATH := PATH="$(abspath $(BIN)):$$PATH"
 install = $(1)/bin/python tools/requirements.py $(2) > $(1)/requirements.txt \
 	&& $(1)/bin/python -m pip install --quiet --disable-pip-version-check --prefer-binary -r $(1)/requirements.txt
 
-.PHONY: build extras demo test lint docs bench bench-quick ratios wheel try-wheel sanitize fuzz api clean
+.PHONY: build extras demo test test-transformers lint docs bench bench-quick ratios wheel try-wheel sanitize fuzz api clean
 
 build: $(VENV)/.installed $(VENV)/.built
 
@@ -22,6 +22,11 @@ demo: build
 test: $(VENV)/.extra-test build
 	$(BIN)/pytest -q
 	FHMM_KERNELS=baseline $(BIN)/pytest -q -m kernels
+
+# transformers needs an older tokenizers than the peers do, so it is kept in a folder of its own.
+test-transformers: $(VENV)/.extra-test build
+	test -d $(VENV)/transformers || $(BIN)/pip install -q --no-compile --target $(VENV)/transformers transformers
+	PYTHONPATH=$(VENV)/transformers $(BIN)/pytest -q tests/output/test_langchain.py -k hugging_face
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .

@@ -21,6 +21,7 @@ from evaluation.retrieval_scores import average_precision, difference
 from evaluation.retrieval_sets import NAMES, TUNING, Collection, read_collection
 from fhmm._evaluate.tables import table, with_interval
 from fhmm._search import ranking
+from fhmm._search.exact import exact_first
 
 N_TOPICS = 100
 SEEDS = (0, 1, 2)
@@ -57,9 +58,12 @@ class Searcher:
         return self._measure(partial(ranking.bm25, saturation=saturation, length_weight=length_weight))
 
     def _measure(self, score: Callable[..., ranking.Scored]) -> NDArray[np.float64]:
-        postings = self.index._contents().postings
-        scored = (score(self.index._look_up(query).terms, postings) for query in self.collection.queries)
-        rankings = (ranking.best(each, len(self.index))[0].tolist() for each in scored)
+        contents, depth = self.index._contents(), len(self.index)
+        scored = (
+            exact_first(score(query.terms, contents.postings), query.phrases, contents.folded, depth)
+            for query in map(self.index._look_up, self.collection.queries)
+        )
+        rankings = (ranking.best(each, depth)[0].tolist() for each in scored)
         return np.array(list(map(average_precision, rankings, self.collection.relevant)))
 
 

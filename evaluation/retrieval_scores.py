@@ -1,6 +1,7 @@
 """What the three search experiments share: scores by query, and intervals from resampling the queries."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,10 +40,15 @@ def shared(one: Span, other: Span) -> int:
     return max(0, min(one[2], other[2]) - max(one[1], other[1])) if one[0] == other[0] else 0
 
 
-def retrieve(texts: Sequence[str], spans: Sequence[Span], queries: Iterable[str], n_hits: int) -> list[list[Span]]:
-    """Index each span as a passage, and return each query's best under the default settings."""
+def retrieve(
+    texts: Sequence[str], spans: Sequence[Span], queries: Iterable[str], n_hits: int, prefixes: Sequence[str] = ()
+) -> list[list[Span]]:
+    """Index each span as a passage, after its prefix if any. Return each query's best under the default settings."""
     passages = (
-        fhmm.Document(texts[text][start:end], source=str(number)) for number, (text, start, end) in enumerate(spans)
+        fhmm.Document(prefix + texts[text][start:end], source=str(number))
+        for number, (prefix, (text, start, end)) in enumerate(zip(prefixes or repeat(""), spans, strict=False))
     )
     index = fhmm.PassageIndex().add(passages, whole=True)
-    return [[spans[int(hit.source)] for hit in index.search(query, n_hits=n_hits)] for query in queries]
+    # This ranks as ``search`` does, but makes no hits: passage n is span n.
+    rankings = (index._best(index._look_up(query), n_hits, "likelihood")[0] for query in queries)
+    return [[spans[passage] for passage in ranking.tolist()] for ranking in rankings]

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol, overload
+from typing import TYPE_CHECKING, NamedTuple, Protocol, overload
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from fhmm._document import Document
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +38,14 @@ class Segment:
     title: str = ""
     #: The name that ``topic`` was given, or ``""``.
     topic_name: str = ""
+    #: The headings that its body lies under, outermost first.
+    headings: tuple[str, ...] = ()
+    #: The line of ``start``, from 1; ``None`` where the text is not the file itself, as for HTML or captions.
+    line: int | None = None
+    #: The page of ``start`` in a PDF, from 1; otherwise ``None``.
+    page: int | None = None
+    #: The header row of the table inside which it starts; otherwise ``None``.
+    table_header: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +93,9 @@ class SectionTree(Sequence[Section]):
 
 class WordDetail(Protocol):
     """The per-word results and the outline, which are costly and so are computed only on request. It pickles."""
+
+    @property
+    def document(self) -> "Document": ...
 
     def spans(self) -> NDArray[np.int64]: ...
 

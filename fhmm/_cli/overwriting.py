@@ -11,21 +11,23 @@ import click
 
 # How the formats that nobody else writes begin. Lines added later come after these, so older outputs match too.
 _OPENINGS = re.compile(
-    r".*: 0 segments\n(\n|\Z)|.*: [\d,]+ (segment|section)s?\n\n1\. .*\n(.*\n)? {4}.*\btopic \d+ \| "
-    r'|\{"source": ".*?", "unknown_share": [\d.e-]+, "(segments|sections)": \['
+    r".*: 0 segments\n(\n|\Z)|.*: [\d,]+ segments?\n\n1\. .*\n {4}topic \d+(: .*)? \| "
+    r'|\{"source": ".*?", ("unknown_share": [\d.e-]+, "segments": \[|"sections": \[\{"start": 0, "end": )'
+    r'|"source","segment","start","end","'
     r"|source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text[,\r]"
     r"|<!doctype html>\n<html lang=\"en\">\n(.*\n){5}<style>body \{ margin: 0 \}\n(?s:.{0,400})\.fhmm\b"
 )
-_CHAPTER_LISTS = re.compile(r"# (.+)\n00:00 ")
+# Chapters or outlines of several documents, each under the name of its file.
+_NAMED_LISTS = re.compile(r"# (.+)\n(00:00|-) ")
 # People write these too.
 _CHAPTERS = re.compile(r"00:00 |WEBVTT\n\n1\n00:00:00\.000 --> ")
 _OPENING_BYTES = 1 << 14
 
 
 def is_result(path: str) -> bool:
-    """Whether a file begins as only ``fhmm segment`` would begin one."""
+    """Whether a file begins as only one of our commands would begin one."""
     opening = _opening(path)
-    named = _CHAPTER_LISTS.match(opening)
+    named = _NAMED_LISTS.match(opening)
     return bool(_OPENINGS.match(opening)) or bool(named and os.path.isfile(named[1]))  # noqa: PTH113 (never raises)
 
 

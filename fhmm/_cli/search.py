@@ -121,13 +121,16 @@ def search(
             index = _opened(path, index.language)
 
     if len(index) or update is None or not update.n_failures:
-        found, words = index.search(query, n_hits=hits, ranking=ranking), index._look_up(query)
-        if found and words.unknown:
-            console.note(str(words.remark()))
+        words = index._look_up(query)
+        passages, scores = index._best(words, hits, ranking)
+        found = index._contents().passages.hits(passages, scores)
+        if not found or words.unknown:
+            console.note(index._remark(words))
         if format_name == "json":
             output.write(json_line(asdict(hit)) + "\n" for hit in found)
         else:
-            output.write(_readable(found, words, index, **output.terminal_style()), for_people=True)
+            texts = _excerpts(passages.tolist(), words, index)
+            output.write(_readable(found, texts, **output.terminal_style()), for_people=True)
     if update is not None:
         update.finish()
 
@@ -163,13 +166,22 @@ def _learn_topics(index: "PassageIndex", n_topics: int, n_jobs: int) -> None:
         index.smooth(fhmm.GaP(n_topics, n_jobs=n_jobs))
 
 
-def _readable(hits: list["Hit"], query: "Query", index: "PassageIndex", width: int, colour: bool) -> Iterator[str]:
-    from fhmm._render.labels import place
-    from fhmm._render.terminal import entry
+def _excerpts(passages: list[int], query: "Query", index: "PassageIndex") -> list[str]:
     from fhmm._search.excerpt import excerpt
 
-    for rank, hit in enumerate(hits, 1):
-        text = excerpt(hit.text, query, index._contents().analyzer, _EXCERPT_CHARACTERS)
-        details = [place(hit.start, hit.end, hit.start_time, hit.end_time), f"score {hit.score:.2f}"]
-        lines = entry(rank, hit.source, details, text, width, colour)
+    contents = index._contents()
+    texts = map(contents.passages.visible_text, passages)
+    return [excerpt(text, query, contents.analyzer, _EXCERPT_CHARACTERS) for text in texts]
+
+
+def _readable(hits: list["Hit"], excerpts: list[str], width: int, colour: bool) -> Iterator[str]:
+    from fhmm._render.labels import line_and_page, place, trail
+    from fhmm._render.terminal import entry, table_note
+
+    for rank, (hit, text) in enumerate(zip(hits, excerpts, strict=True), 1):
+        where = [*line_and_page(hit.line, hit.page), place(hit.start, hit.end, hit.start_time, hit.end_time)]
+        # A title that is not one of the headings is fhmm's own, and must not pass for the author's.
+        title = f"({hit.title})" if hit.title and hit.title not in hit.headings else ""
+        notes = [" | ".join([*where, f"score {hit.score:.2f}"]), f"{trail(hit.headings)} {title}".strip()]
+        lines = entry(rank, hit.source, [*notes, table_note(hit.table_header)], text, width, colour)
         yield lines.removeprefix("\n") if rank == 1 else lines

@@ -1,5 +1,7 @@
 """The wording that all formats share."""
 
+from collections.abc import Iterable
+
 from fhmm._results import Segment
 
 
@@ -32,9 +34,20 @@ def place(start: int, end: int, start_time: float | None, end_time: float | None
     return f"{clock(start_time)}-{clock(end_time)}"
 
 
+def line_and_page(line: int | None, page: int | None) -> list[str]:
+    """Return whichever of the two a passage has."""
+    return [f"{unit} {number}" for unit, number in (("page", page), ("line", line)) if number is not None]
+
+
+def trail(headings: Iterable[str]) -> str:
+    """Return headings on one line, outermost first."""
+    return " > ".join(headings)
+
+
 def facts(segment: Segment, number: int) -> list[str]:
     """Return where the segment lies, how sure its start is, and who speaks. The result is not escaped."""
-    found = [place(segment.start, segment.end, segment.start_time, segment.end_time)]
+    found = line_and_page(segment.line, segment.page)
+    found.append(place(segment.start, segment.end, segment.start_time, segment.end_time))
     if number > 1:
         found.append(f"confidence {segment.confidence:.2f}")
     if segment.speakers:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 
 from fhmm._render.escape import for_spreadsheet, json_line
+from fhmm._render.labels import trail
 from fhmm._results import Result, Segment
 
 _FIELDS = (
@@ -19,8 +20,15 @@ _FIELDS = (
     "speakers",
     "title",
     "topic_name",
+    "headings",
+    "line",
+    "page",
+    "table_header",
 )
-_COLUMNS = "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text,title,topic_name"
+_COLUMNS = (
+    "source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text,title,topic_name"
+    ",headings,line,page,table_header"
+)
 
 
 def json_lines(results: Iterable[Result]) -> Iterator[str]:
@@ -88,6 +96,10 @@ def _rows(numbered: Iterable[tuple[int, Segment]], source: str) -> str:
             for_spreadsheet(segment.text),
             for_spreadsheet(segment.title),
             for_spreadsheet(segment.topic_name),
+            for_spreadsheet(trail(segment.headings)),
+            segment.line,
+            segment.page,
+            for_spreadsheet(segment.table_header or ""),
         )
         for number, segment in numbered
     )

@@ -12,14 +12,14 @@ from fhmm._archive import PathLike
 from fhmm._config import __version__
 from fhmm._search.passages import Entry, Passages
 from fhmm._search.postings import Postings
-from fhmm._text.analyzer import Analyzer
+from fhmm._text.analyzer import Analyzer, fold
 from fhmm._text.languages import language_code
 from fhmm._text.stop_words import stop_words_of
 
 if TYPE_CHECKING:
     from fhmm._search.topics import Topics
 
-KIND, VERSION = "search index", 1
+KIND, VERSION = "search index", 2
 
 
 @cache
@@ -53,14 +53,18 @@ class Contents:
         return analyzer_for(self.language)
 
     def texts(self) -> Iterator[str]:
-        return map(self.passages.text, range(len(self.passages)))
+        return self.passages.visible_texts()
+
+    def folded(self, passage: int) -> str:
+        return fold(self.passages.visible_text(passage), self.language)
 
     def updated(self, stays: Sequence[bool], entries: Sequence[Entry]) -> "Contents":
         """Return the documents that stay, followed by new ones."""
         if all(stays) and not entries:
             return self
         kept_documents = np.array(stays, bool)
-        kept, texts = self.passages.spread(kept_documents), [piece.text for _, pieces in entries for piece in pieces]
+        kept = self.passages.spread(kept_documents)
+        texts = [piece.citation.visible(piece.text) for _, pieces in entries for piece in pieces]
         return Contents(
             self.language,
             self.passages.updated(kept_documents, Passages.of(entries)),
@@ -91,5 +95,5 @@ class Contents:
             if state["counted_by"] == _counted_by():
                 return cls(language, passages, Postings._from_state(state["postings"], len(passages)), topics)
             # Another release may have split or stemmed words otherwise, and queries would then miss them.
-            postings = Postings.of(map(passages.text, range(len(passages))), analyzer_for(language))
+            postings = Postings.of(passages.visible_texts(), analyzer_for(language))
             return cls(language, passages, postings, topics, was_recounted=True)

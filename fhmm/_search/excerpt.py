@@ -1,11 +1,12 @@
 """The part of a long passage that shows why it was found."""
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 
 from fhmm._search.query import Query
-from fhmm._text.analyzer import Analyzer
+from fhmm._text.analyzer import Analyzer, fold
 from fhmm._text.scan import scan
 
 
@@ -14,10 +15,26 @@ def excerpt(text: str, query: Query, analyzer: Analyzer, size: int) -> str:
     text = " ".join(text.split())
     if len(text) <= size:
         return text
-    start = _best_start(text, query, analyzer, size)
+    start = _exact_start(text, query, analyzer, size)
+    if start is None:
+        start = _best_start(text, query, analyzer, size)
     space = text.rfind(" ", start + size * 3 // 4, start + size)
     end = len(text) if start + size >= len(text) else space if space > 0 else start + size
     return ("... " if start else "") + text[start:end] + (" ..." if end < len(text) else "")
+
+
+def _exact_start(text: str, query: Query, analyzer: Analyzer, size: int) -> int | None:
+    """Begin a little before the first exact match, at a sentence if one is near."""
+    folded = fold(text, analyzer.language)
+    match = next(filter(None, (phrase.pattern.search(folded) for phrase in query.phrases)), None)
+    if match is None:
+        return None
+    # Folding can change the number of characters.
+    at = bisect_left(range(len(text)), match.start(), key=lambda end: len(fold(text[:end], analyzer.language)))
+    if (earliest := at - size // 2) <= 0:
+        return 0
+    sentence, space = text.rfind(". ", earliest, at), text.find(" ", at - size // 4, at)
+    return sentence + 2 if sentence >= 0 else space + 1 if space >= 0 else at
 
 
 def _best_start(text: str, query: Query, analyzer: Analyzer, size: int) -> int:

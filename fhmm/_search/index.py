@@ -8,13 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
 from fhmm._archive import PathLike, fingerprint, unchanged
 from fhmm._checks import one_of, real_number, whole_number
 from fhmm._document import Document, check_many
 from fhmm._parallel import map_in_order
 from fhmm._search import ranking as models
 from fhmm._search.contents import Contents
+from fhmm._search.exact import exact_first
 from fhmm._search.passages import Entry, Hit, Origin, Piece, pieces_of
+from fhmm._search.postings import Scored
 from fhmm._search.query import Query, check_query, look_up
 from fhmm._segmentation import Segmentation
 
@@ -161,7 +165,8 @@ class PassageIndex:
         Parameters
         ----------
         query : str
-            Words, in any order. Without one, ``ValueError`` is raised.
+            Words, in any order. Without one, ``ValueError`` is raised. Passages with an exact match of a phrase in
+            quotation marks, or of an identifier such as ``unwrap_or_else``, come before all others.
         n_hits : int
             The most passages to return.
         ranking : {"likelihood", "bm25"}
@@ -176,18 +181,11 @@ class PassageIndex:
         n_hits, ranking = whole_number("n_hits", n_hits), one_of("ranking", ranking, RANKINGS)
         smoothing = real_number("smoothing", smoothing, minimum=1e-9, maximum=1e9)
         topic_weight = real_number("topic_weight", topic_weight, minimum=0, maximum=0.99)
-        found, contents = self._look_up(query), self._contents()
-        if not found.terms:
-            warnings.warn(str(found.remark()) if len(self) else "The index has no text to search.", stacklevel=2)
-            return []
-        if ranking == "bm25":
-            scored = models.bm25(found.terms, contents.postings)
-        elif contents.topics is None or not topic_weight:
-            scored = models.likelihood(found.terms, contents.postings, smoothing)
-        else:
-            scored = models.topic_likelihood(found.terms, contents.postings, smoothing, contents.topics, topic_weight)
-        passages, scores = models.best(scored, n_hits)
-        return contents.passages.hits(passages, scores)
+        found = self._look_up(query)
+        passages, scores = self._best(found, n_hits, ranking, smoothing, topic_weight)
+        if not len(passages):
+            warnings.warn(self._remark(found), stacklevel=2)
+        return self._contents().passages.hits(passages, scores)
 
     def save(self, path: PathLike) -> None:
         """Write a file that :meth:`open` reads, in this and later versions. A failure leaves ``path`` as it was.
@@ -208,6 +206,28 @@ class PassageIndex:
     def _look_up(self, query: str) -> Query:
         text, contents = check_query(query), self._contents()
         return look_up(text, contents.analyzer, contents.postings, contents.topics)
+
+    def _best(
+        self,
+        query: Query,
+        n_hits: int,
+        ranking: str,
+        smoothing: float = models.SMOOTHING,
+        topic_weight: float = models.TOPIC_WEIGHT,
+    ) -> Scored:
+        contents, terms = self._contents(), query.terms
+        if not terms:
+            scored = np.zeros(0, np.intp), np.zeros(0)
+        elif ranking == "bm25":
+            scored = models.bm25(terms, contents.postings)
+        elif contents.topics is None or not topic_weight:
+            scored = models.likelihood(terms, contents.postings, smoothing)
+        else:
+            scored = models.topic_likelihood(terms, contents.postings, smoothing, contents.topics, topic_weight)
+        return models.best(exact_first(scored, query.phrases, contents.folded, n_hits), n_hits)
+
+    def _remark(self, query: Query) -> str:
+        return str(query.remark()) if len(self) else "The index has no text to search."
 
     def _contents(self) -> Contents:
         # Merging twice does no harm, so searches that arrive together need no lock.

@@ -16,6 +16,9 @@ from fhmm._corpus.corpus import Corpus
 from fhmm._search.passages import running_total, stored_edges
 from fhmm._text.analyzer import Analyzer
 
+#: Passages, and their scores.
+Scored = tuple[NDArray[np.intp], NDArray[np.float64]]
+
 
 class Occurrences(NamedTuple):
     """Where one term occurs. No passage is named twice."""

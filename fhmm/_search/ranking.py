@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._search.postings import Postings
+from fhmm._search.postings import Postings, Scored
 from fhmm._search.query import Term
 
 if TYPE_CHECKING:
     from fhmm._search.topics import Topics
-
-Scored = tuple[NDArray[np.intp], NDArray[np.float64]]
 
 # Chosen on Cranfield: python -m evaluation.retrieval --tune
 SMOOTHING, TOPIC_WEIGHT = 300.0, 0.35

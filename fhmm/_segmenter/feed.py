@@ -16,6 +16,7 @@ from fhmm._checks import whole_number
 from fhmm._decoding.decoder import decode
 from fhmm._document import Document
 from fhmm._errors import InputWarning, LimitError, Option
+from fhmm._labelling.citation import count_line_ends
 from fhmm._labelling.titles import Titling, UsedTitles
 from fhmm._results import Segment
 from fhmm._segmenter import pipeline
@@ -47,7 +48,7 @@ class Feed:
         self.text, self.origin = "", 0  # what is still needed, and where it starts
         self.window_start, self.fences = 0, Fences()
         self.cuts = [0]  # the final ones in the window, and always the last
-        self.confidence = 1.0  # of the last
+        self.confidence, self.line = 1.0, 1  # of the last
         self.titles = UsedTitles()
 
     def segments(self, pieces: Iterable[str]) -> Iterator[Segment]:
@@ -117,8 +118,9 @@ class Feed:
         labelled = pipeline.label(self.model, scored, cuts, titling=titling)[n_above:]
         ends = scored.confidences(np.array(edges[1:]) - start)
         for segment, first, end, confidence in zip(labelled, edges, edges[1:], ends, strict=False):
-            yield replace(segment, start=first, end=end, confidence=self.confidence)
+            yield replace(segment, start=first, end=end, confidence=self.confidence, line=self.line)
             self.confidence = confidence
+            self.line += count_line_ends(self.text, first - self.origin, end - self.origin)
 
     def _forget(self, earliest: int, offsets: NDArray[np.int64]) -> None:
         """Move the window up to ``earliest``, or to a sentence soon after it."""

@@ -18,6 +18,7 @@ from fhmm._document import Document
 from fhmm._engine.cluster_map import map_on_cluster
 from fhmm._errors import Option, OptionError
 from fhmm._labelling import speech
+from fhmm._labelling.citation import cite
 from fhmm._labelling.keywords import keywords
 from fhmm._labelling.titler import retitled
 from fhmm._labelling.titles import Titling, titles
@@ -217,14 +218,16 @@ def label(
             keywords=words,
             confidence=confidence,
             **spoken,
+            **cited,
         )
-        for (start, end), topic, title, words, confidence, spoken in zip(
+        for (start, end), topic, title, words, confidence, spoken, cited in zip(
             spans,
             topics.tolist(),
             titles(reading, scored.document._layout, own_starts, labels, titling),
             labels,
             [1.0, *scored.confidences(cuts)],
             speech.describe(scored.document, spans),
+            cite(scored.document, spans),
             strict=True,
         )
     )

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, partial
+from itertools import takewhile
 
 from fhmm._document import Document
 from fhmm._labelling.headings import Heading, opening_heading
@@ -152,7 +153,11 @@ class Tree:
 
     def _section(self, node: _Node) -> Section:
         values = {item.name: getattr(node.segment, item.name) for item in fields(Segment)}
-        return Section(**values, children=tuple(map(self._section, node.children)))
+        children = tuple(map(self._section, node.children))
+        if children:  # the first child's own heading is not above the whole section
+            levels = zip(*(child.headings for child in children), strict=False)
+            values["headings"] = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+        return Section(**values, children=children)
 
     def _first_shown(self, start: int, end: int) -> int:
         """Return where a heading may go: below front matter, and above the indentation of the first line."""

@@ -1,11 +1,11 @@
 """What the frameworks' splitters share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from fhmm._document import Document
 from fhmm._results import Segment
@@ -13,37 +13,78 @@ from fhmm._results import Segment
 if TYPE_CHECKING:
     from fhmm import Segmenter
 
+Markup = bool | Literal["auto"]
+Metadata = Mapping[str, Any]
+
+# Where the frameworks' loaders put a file's name, and what shows that a text is only a part of its file.
+_SOURCE_KEYS = ("source", "file_path", "file_name", "filename", "url")
+_PART_KEYS = ("line", "row", "page", "page_label", "page_number", "start_index")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Chunker:
     """Options for ``Segmenter.segment``, with the two that only a framework needs."""
 
     model: str | os.PathLike[str] | None
-    markdown: bool
+    markdown: Markup
     strip: bool
     length: Callable[[str], int]
     options: dict[str, Any]
 
-    def chunks(self, text: str) -> list[Segment]:
-        """Return the chunks. Stripped ones keep true offsets, and those left empty are dropped."""
-        document = Document(text)
-        if self.markdown:
-            from fhmm._formats.markdown import markdown_layout
+    def __post_init__(self) -> None:
+        if isinstance(self.markdown, str) and self.markdown != "auto":
+            raise ValueError(f"markdown must be True, False or 'auto', not {self.markdown!r}.")
 
-            document = Document._with_layout(text, markdown_layout(text))
+    def chunks(self, text: str, metadata: Metadata | None = None) -> list[Segment]:
+        """Return the chunks. Stripped ones keep true offsets, and those left empty are dropped."""
+        document = self._document(text, metadata or {})
         # A word can take more tokens without the space before it, so the limit must hold for the stripped text.
         length = self._stripped_length if self.strip else self.length
         segments = _segmenter(self.model).segment(document, length=length, **self.options)
-        return [_stripped(segment) for segment in segments if segment.text.strip()] if self.strip else list(segments)
+        return _stripped(segments, document) if self.strip else list(segments)
+
+    def _document(self, text: str, metadata: Metadata) -> Document:
+        document = Document(text)
+        if self.markdown == "auto":
+            from fhmm._formats.markup import markup_layout
+
+            source = next((str(metadata[key]) for key in _SOURCE_KEYS if metadata.get(key)), None)
+            return Document._with_layout(text, markup_layout(text, source))
+        if self.markdown:
+            from fhmm._formats.markdown import markdown_layout
+
+            return Document._with_layout(text, markdown_layout(text))
+        return document
 
     def _stripped_length(self, text: str) -> int:
         return self.length(text.strip())
 
 
-def _stripped(segment: Segment) -> Segment:
-    text = segment.text.strip()
-    start = segment.end - len(segment.text.lstrip())
-    return replace(segment, start=start, end=start + len(text), text=text)
+def context(chunk: Segment, metadata: Metadata, *, is_part: bool = False) -> dict[str, str | int]:
+    """Return what a chunk adds to its document's metadata, in the flat values that every vector store takes.
+
+    The document's own keys are never replaced: beside its ``title``, the chunk's is ``chunk_title``.
+    """
+    is_part = is_part or any(key in metadata for key in _PART_KEYS)
+    fields = {
+        "title": chunk.title,
+        "headings": " > ".join(chunk.headings),
+        "line": None if is_part else chunk.line,
+        "page": chunk.page,
+        "table_header": chunk.table_header,
+    }
+    return {f"chunk_{key}" if key in metadata else key: value for key, value in fields.items() if value is not None}
+
+
+def _stripped(segments: Iterable[Segment], document: Document) -> list[Segment]:
+    from fhmm._labelling.citation import locate
+
+    kept = [segment for segment in segments if not segment.text.isspace()]
+    starts = [segment.end - len(segment.text.lstrip()) for segment in kept]
+    return [
+        replace(segment, start=start, end=start + len(text := segment.text.strip()), text=text, **place)
+        for segment, start, place in zip(kept, starts, locate(document, starts), strict=True)
+    ]
 
 
 def _segmenter(model: str | os.PathLike[str] | None) -> "Segmenter":

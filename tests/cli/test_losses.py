@@ -36,6 +36,7 @@ def notes(cli):
         ("segment notes", "b.vtt", CAPTIONS),
         ("segment notes -f chapters", "b.txt", "00:00 My own title\n"),
         ("segment notes -f chapters", "b.txt", "# Episode 1\n00:00 My own title\n"),
+        ("outline notes", "b.md", "# Shopping\n- Flour\n"),
         ("train notes", "b.txt", "Mine."),
         ("train --gold notes/*.md", "b.md", "# Mine\n\nText.\n"),
         ("train bread.txt --wordnet notes", "data.noun", "Mine."),
@@ -63,18 +64,31 @@ def test_redirected_standard_input_is_an_input(cli, monkeypatch, capsys, command
     assert "is also an input" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("format_name", ["text", "json", "csv", "html", "chapters"])
-def test_a_commands_own_output_is_replaced_and_not_read(cli, notes, format_name):
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"segment -f {name}" for name in ("text", "json", "csv", "html", "chapters", "mixtures")),
+        "outline",
+        "outline -f json",
+    ],
+)
+def test_a_commands_own_output_is_replaced_and_not_read(cli, notes, command):
     shutil.copy("talk.srt", "notes/again.srt")
-    assert cli(f"segment notes -n 1 -f {format_name} -o notes/out").status == 0
-    assert cli(f"segment notes -n 2 -f {format_name} -o notes/out").status == 0
-    expected = cli(f"segment notes/again.srt notes/talk.srt -n 2 -f {format_name}").out
+    assert cli(f"{command} notes -n 1 -o notes/out").status == 0
+    assert cli(f"{command} notes -n 2 -o notes/out").status == 0
+    expected = cli(f"{command} notes/again.srt notes/talk.srt -n 2").out
     assert Path("notes/out").read_bytes().decode() == expected
 
 
 @pytest.mark.parametrize("format_name", ["chapters", "vtt"])
 def test_one_recordings_chapters_are_known_as_ours_by_being_the_same(cli, notes, format_name):
     assert [cli(f"segment notes -n {n} -f {format_name} -o notes/out").status for n in (2, 2, 1)] == [0, 0, 2]
+
+
+def test_a_report_among_the_inputs_is_replaced_and_not_read(cli, notes):
+    pages = [(cli("report notes -o notes/out.html").status, Path("notes/out.html").read_bytes()) for _ in range(2)]
+    assert pages[0] == pages[1]
+    assert pages[0][0] == 0
 
 
 def test_a_model_among_the_inputs_is_replaced(cli, notes):
@@ -117,9 +131,11 @@ def rows_found(cli, *lines, name="rows.jsonl"):
 
 def test_a_table_that_breaks_midway_keeps_its_rows(cli):
     rows = [f"star {number}" for number in range(21)]
-    assert rows_found(cli, "text", *rows, name="rows.csv") == (0, sorted(rows))
-    assert rows_found(cli, "text", "star new", rows[0], '"open', *rows[1:], name="rows.csv") == (1, sorted(rows))
-    assert rows_found(cli, "text", "star new", name="rows.csv") == (0, ["star new"])
+    lines = [f"{row},note" for row in rows]
+    assert rows_found(cli, "text,note", *lines, name="rows.csv") == (0, sorted(rows))
+    broken = ["text,note", "star new,note", lines[0], 'star,"open', *lines[1:]]
+    assert rows_found(cli, *broken, name="rows.csv") == (1, sorted(rows))
+    assert rows_found(cli, *broken[:2], name="rows.csv") == (0, ["star new"])
 
 
 def test_a_bad_row_keeps_its_old_text_and_holds_no_other_back(cli):

@@ -98,3 +98,12 @@ def hostile_result():
         label=HOSTILE,
         speakers=(HOSTILE,),
     )
+
+
+_FEES, _SECRETS = "Fees are due on the first day of each month.", "Keep our plans secret from every other firm."
+#: One document in three markups, by file name.
+MARKED_UP = {
+    "a.md": f"# Terms\n\n## Fees\n\n{_FEES}\n\n## Secrets\n\n{_SECRETS}\n",
+    "a.rst": f"Terms\n=====\n\nFees\n~~~~\n\n{_FEES}\n\nSecrets\n~~~~~~~\n\n{_SECRETS}\n",
+    "a.html": f"<h1>Terms</h1>\n<h2>Fees</h2>\n<p>{_FEES}</p>\n<h2>Secrets</h2>\n<p>{_SECRETS}</p>\n",
+}

@@ -71,6 +71,10 @@ def test_json_is_one_line_a_document_and_loses_nothing():
         "speakers": [HOSTILE],
         "title": "$\\x$",
         "topic_name": "",
+        "headings": [],
+        "line": None,
+        "page": None,
+        "table_header": None,
     }
     assert second["segments"] == []
 

@@ -5,6 +5,7 @@ pytest.importorskip("langchain_text_splitters")
 from langchain_core.documents import Document
 
 from fhmm.integrations.langchain import TopicTextSplitter
+from tests.output.helpers import MARKED_UP
 
 LINE = "The same words come round again and again.\n"
 
@@ -53,3 +54,50 @@ def test_bad_options_fail_at_once(tmp_path):
         TopicTextSplitter(chunk_size=10, chunk_overlap=10)
     with pytest.raises(FileNotFoundError):
         TopicTextSplitter(model=tmp_path / "absent.fhmm")
+
+
+def test_keep_separator_is_accepted_and_changes_nothing():
+    chunks = [TopicTextSplitter(chunk_size=99, keep_separator=keep).split_text(LINE * 4) for keep in (True, "end")]
+    assert chunks == [[(LINE * 2).strip()] * 2] * 2
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize("name", MARKED_UP)
+def test_one_splitter_serves_every_markup(name, named):
+    text = MARKED_UP[name]
+    splitter = TopicTextSplitter(chunk_size=len(text) * 3 // 4, markdown="auto")
+    first, last = splitter.create_documents([text], [{"source": name} if named else {}])
+    assert (first.metadata["headings"], last.metadata["headings"]) == ("Terms > Fees", "Terms > Secrets")
+    assert (last.metadata["title"], last.metadata["line"]) == ("Secrets", text[: text.index("Secrets")].count("\n") + 1)
+
+
+def test_comments_in_restructuredtext_code_are_not_headings(inputs):
+    text = (inputs / "reported" / "code_block.rst").read_text(encoding="utf-8")
+    assert TopicTextSplitter(chunk_size=2000, markdown="auto").split_text(text) == [text.strip()]
+
+
+def test_context_follows_stripping_and_leaves_the_documents_own_keys():
+    def metadata(text, given, **options):
+        return TopicTextSplitter(**options).create_documents([text], [given])[0].metadata
+
+    text = "\n\n# Fees\n\nFees are due."
+    assert metadata(text, {}) == metadata(text, {}, markdown="auto", add_context=False) == {}
+    assert metadata(text, {}, markdown=True) == {"title": "Fees", "headings": "Fees", "line": 3}
+    own = {"title": "Mine", "page": 0}
+    assert metadata(text, own, markdown="auto") == own | {"chunk_title": "Fees", "headings": "Fees"}
+    assert metadata("\f\fFees are due.", {"source": "a.pdf"}, markdown="auto")["page"] == 3
+    with pytest.raises(ValueError, match="'auto'"):
+        TopicTextSplitter(markdown="atuo")
+
+
+def test_a_hugging_face_tokenizer_limits_chunks_and_counts_no_special_tokens(inputs, tmp_path):
+    transformers = pytest.importorskip("transformers", reason="run by: make test-transformers")
+    letters = [*map(chr, range(33, 127))]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "##ing", *letters, *(f"##{x}" for x in letters)]
+    (tmp_path / "vocab.txt").write_text("\n".join(pieces))
+    tokenizer = transformers.BertTokenizerFast.from_pretrained(tmp_path)
+    assert tokenizer.tokenize("The king") == ["the", "k", "##ing"]
+    text = (inputs / "01_clean_control.txt").read_text(encoding="utf-8") + " x" * 200
+    chunks = TopicTextSplitter.from_huggingface_tokenizer(tokenizer, chunk_size=50).split_text(text)
+    assert " ".join(chunks).split() == text.split()
+    assert max(len(tokenizer.encode(chunk)) for chunk in chunks) == 50 + tokenizer.num_special_tokens_to_add() == 52

@@ -20,7 +20,7 @@ def test_json_gives_the_best_passages_of_a_folder(cli):
     outcome = cli("search telescope . --format json")
     best, text = outcome.records[0], fhmm.read("bread.txt").text
     assert (outcome.status, outcome.err) == (0, "")
-    assert list(best) == ["source", "start", "end", "text", "score", "start_time", "end_time"]
+    assert list(best)[:7] == ["source", "start", "end", "text", "score", "start_time", "end_time"]
     assert best["start"] >= 770
     assert best["text"] == text[best["start"] : best["end"]]
     in_python = fhmm.PassageIndex().add(fhmm.read_corpus(".")).search("telescope")
@@ -56,6 +56,8 @@ def test_text_and_names_cannot_steer_the_terminal(cli):
     ("arguments", "status", "message"),
     [
         (["", "bread.txt"], 2, "The query is empty"),
+        (["?! ->", "bread.txt"], 2, "only punctuation"),
+        (['"the the"', "bread.txt"], 0, "No passage has that exact phrase"),
         (["of the", "bread.txt"], 0, "only stop words"),
         (["zorb", "bread.txt"], 0, 'No passage has "zorb"'),
         (["star", "notes"], 1, "No documents in this folder"),
@@ -162,3 +164,29 @@ def test_topics_are_kept_and_learned_again_after_a_change(cli, two_subjects):
     assert "04.txt" in names(cli("search comet notes --index index -f json"))
     assert cli("search comet --index index --topics 2 -f json") == cli("search comet notes --topics 2 -f json")
     assert "04.txt" not in names(cli("search comet --index index --topics 0 -f json"))
+
+
+def test_a_hit_is_cited_by_its_headings_and_line(cli):
+    write(a_md="# Terms\n\n## 1. Fees\n\nFees are due.\n\n## 2. Secrets\n\nKeep the *quokka* secret.\n")
+    [hit] = cli("search quokka notes --max-size 45 --index index -f json").records
+    assert (hit["title"], hit["headings"], hit["line"], hit["page"]) == ("2. Secrets", ["Terms", "2. Secrets"], 7, None)
+    _, where, headings, *_ = cli("search quokka --index index").out.splitlines()
+    assert (where.split(" | ")[0], headings) == ("    line 7", "    Terms > 2. Secrets")
+
+
+def test_hidden_markup_is_neither_found_nor_shown(cli, inputs):
+    out = cli("search quokka --index index", inputs / "reported" / "anchor.md").out
+    assert "quokka_or_else" in out
+    assert "fallback-quokka" not in out
+    assert "<!--" not in out
+    assert "No passage has" in cli("search friends --index index").err
+    write(a_md="Stars shine.\n\n<!-- " + "star " * 30 + "-->\n\nOvens bake.\n")
+    index = fhmm.PassageIndex().add([fhmm.segment(fhmm.read("notes/a.md"), max_size=40)])
+    assert len(index) == 2
+    assert [hit.start for hit in index.search("star")] == [0]
+
+
+def test_the_excerpt_shows_the_exact_match(cli):
+    text = "Unwrap the ﬁne ﬁle. " * 100 + "Then call unwrap_or_else here. " + "Unwrap it. " * 100
+    fhmm.PassageIndex().add([text], whole=True).save("index")
+    assert "unwrap_or_else" in cli("search unwrap_or_else --index index").out

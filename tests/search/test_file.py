@@ -57,9 +57,19 @@ def test_files_of_format_1_still_open_without_the_bundled_model(kind, monkeypatc
     (hit,) = index.search("ovens", topic_weight=0)
     assert (hit.source, hit.start, hit.end, hit.start_time, hit.end_time) == ("talk.srt", 24, 46, 60, 64)
     assert hit.text == "Flour dough oven loaf."
+    assert (hit.title, hit.headings, hit.line, hit.page, hit.table_header) == ("", (), None, None, None)
     assert hit.score == pytest.approx(math.log((1 + 300 / 16) / (4 + 300)))
     index.add(named(new="dough loaf flour dough"), whole=True)
     assert {hit.source for hit in index.search("oven")} == {"talk.srt", "bread", "new"}
+
+
+def test_a_file_of_format_2_still_opens():
+    index = fhmm.PassageIndex.open(Path(__file__).with_name("format-2.fhmm"))
+    (hit,) = index.search("rye")
+    assert (hit.source, hit.headings, hit.line) == ("prices.md", ("Bakery", "Prices"), 8)
+    assert hit.table_header == "| Loaf | Pence |\n|---|---|"
+    with pytest.warns(UserWarning, match="No passage has"):
+        assert not index.search("draft")
 
 
 def test_words_are_counted_again_if_another_release_stemmed_them(tmp_path):
@@ -79,6 +89,8 @@ DAMAGE = {
     "passages.times": lambda times: times * np.nan,
     "passages.text_edges": lambda edges: edges * 2,
     "passages.utf8": lambda utf8: utf8 | 0x80,
+    "passages.citations": lambda citations: citations[::-1],
+    "passages.citation_edges": lambda edges: edges[1:],
     "postings.terms": lambda terms: terms[::-1],
     "postings.term_edges": lambda edges: edges[:-1],
     "postings.passages": lambda passages: passages + 1,
