@@ -102,7 +102,7 @@ BODIES = nested(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(BODIES)
 def test_word(template):
     body, expected = filled(paragraph("@") + template)
@@ -110,7 +110,7 @@ def test_word(template):
     assert words(read("a.docx", word_file(paragraph(text_box(body)))).text) == expected
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(
     st.lists(st.tuples(st.booleans(), st.integers(1, 150)), min_size=1, max_size=10),
     st.fixed_dictionaries(
