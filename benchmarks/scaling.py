@@ -37,6 +37,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "topic": {"method": "topic"},
     "word-frequency": {"method": "word-frequency"},
     "cohesion": {"method": "cohesion"},
+    "topic-cohesion": {"method": "topic-cohesion"},
     "n_segments": {"n_segments": 100},
     "max_size": {"max_size": 1000},
 }

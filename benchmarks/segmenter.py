@@ -8,7 +8,7 @@ from fhmm._evaluate.runs import method_cuts
 from fhmm._evaluate.scores import summarise
 from fhmm.datasets import Gold, read_gold
 
-METHODS = ["maxent", "topic", "word-frequency", "cohesion"]
+METHODS = ["maxent", "topic", "word-frequency", "cohesion", "topic-cohesion"]
 _DEV_SET = data.FOLDER / "segmentation" / "kyoto-en.dev.jsonl.gz"
 
 

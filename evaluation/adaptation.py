@@ -5,6 +5,7 @@ train split with default settings.
 """
 
 from collections.abc import Iterator
+from copy import copy
 
 import click
 
@@ -38,8 +39,10 @@ def models(train: list[Gold], unlabelled: list[str | fhmm.Document]) -> Iterator
     yield "fitted without labels", fhmm.Segmenter(n_jobs=-1).fit(unlabelled)
     texts, boundaries = [gold.document for gold in train], [gold.boundaries for gold in train]
     yield "fitted with labels", fhmm.Segmenter(n_jobs=-1).fit(texts, boundaries)
-    yield "`topic`, bundled", fhmm.Segmenter("topic")
-    yield "`topic`, fitted without labels", fhmm.Segmenter("topic", n_jobs=-1).fit(unlabelled)
+    fitted = fhmm.Segmenter("topic", n_jobs=-1).fit(unlabelled)
+    for method in ("topic", "topic-cohesion"):
+        yield f"`{method}`, bundled", fhmm.Segmenter(method)
+        yield f"`{method}`, fitted without labels", copy(fitted).set_params(method=method)
 
 
 @click.command(help=__doc__)

@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, best_time
+from fhmm._segmenter.storage import BUNDLED_PATH
 
 _ARTICLES = data.FOLDER / "segmentation" / "wikipedia-en-2019.train.jsonl.gz"
 _N_ROUNDS, _DOCUMENTS_PER_ROUND = (2, 2) if data.SMALL else (6, 50)
@@ -29,9 +30,9 @@ def _n_words(documents: list[list[str]]) -> int:
     return sum(len(sentence.split()) for sentences in documents for sentence in sentences)
 
 
-def _segment_all(texts: list[str]) -> None:
+def _segment_all(texts: list[str], segmenter: fhmm.Segmenter | None = None) -> None:
     for text in texts:
-        fhmm.segment(text)
+        (segmenter or fhmm).segment(text)
 
 
 def _measure(peer_class: str, must: float) -> Row:
@@ -59,6 +60,29 @@ def _measure(peer_class: str, must: float) -> Row:
     )
 
 
+def _topic_cohesion() -> Row:
+    """Each method has its own copy of the model, and so its own memory of words."""
+    name, (warm_up, *documents) = _documents(1 + _N_ROUNDS * _DOCUMENTS_PER_ROUND)
+    segmenters = [fhmm.load(BUNDLED_PATH).set_params(method=method) for method in ("maxent", "topic-cohesion")]
+    seconds = [0.0, 0.0]
+    for segmenter in segmenters:
+        segmenter.segment(" ".join(warm_up))
+    # The title model is shared, so the sides take turns to meet a batch first.
+    for number, start in enumerate(range(0, len(documents), _DOCUMENTS_PER_ROUND)):
+        texts = list(map(" ".join, documents[start : start + _DOCUMENTS_PER_ROUND]))
+        for side in (number % 2, 1 - number % 2):
+            seconds[side] += best_time(partial(_segment_all, texts, segmenters[side]), repeat=1)
+    return Row(
+        work='`method="topic-cohesion"`, on text met once',
+        peer="the default method",
+        peer_seconds=seconds[0],
+        our_seconds=seconds[1],
+        must=0.5,
+        amount=(_n_words(documents), "words"),
+        note=f"{len(documents)} {name}",
+    )
+
+
 def _in_new_process(peer_class: str, must: float) -> Row:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_measure, peer_class, must).result()
@@ -67,4 +91,5 @@ def _in_new_process(peer_class: str, must: float) -> Row:
 ROWS = {
     "segment-texttiling": partial(_in_new_process, "evaluation.peers.texttiling:TextTiling", 100),
     "segment-minilm": partial(_in_new_process, "evaluation.peers.minilm:MiniLM", 500),
+    "topic-cohesion": _topic_cohesion,
 }

@@ -11,7 +11,7 @@ from fhmm._formats.readers import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-METHODS = click.Choice(["maxent", "topic", "word-frequency", "cohesion"], case_sensitive=False)
+METHODS = click.Choice(["maxent", "topic", "word-frequency", "cohesion", "topic-cohesion"], case_sensitive=False)
 _CONNECT_SECONDS = 10
 
 

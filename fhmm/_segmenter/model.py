@@ -1,4 +1,4 @@
-"""Everything that a segmenter has learned, and the four ways in which it scores gaps."""
+"""Everything that a segmenter has learned, and the ways in which it scores gaps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
@@ -21,12 +21,12 @@ from fhmm._text.analyzer import Analyzer
 from fhmm._text.languages import language_code
 from fhmm._text.layout import Layout
 from fhmm._word_models.lexicon import Lexicon
-from fhmm.evidence import _cohesion
+from fhmm.evidence import _cohesion, _topic_cohesion
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 from fhmm.evidence._wording import Wording
 
-METHODS = ("maxent", "topic", "word-frequency", "cohesion")
+METHODS = ("maxent", "topic", "word-frequency", "cohesion", "topic-cohesion")
 # With more of its words unknown than this, a text is taken for one in another language.
 MOSTLY_UNKNOWN = 0.5
 _MOST_LANGUAGES = 8  # whose words are remembered at once, at 6 MB or more for each
@@ -117,6 +117,8 @@ class Model:
             score, reading = self.required_maxent().probabilities, self.for_clues(reading)
         elif method == "word-frequency":
             score = partial(self.word_frequency.probabilities, threshold=threshold, window=window)
+        elif method == "topic-cohesion":
+            score = partial(_topic_cohesion.boundary_probabilities, self.topics)
         else:
             score = self.topics.probabilities if method == "topic" else _cohesion.boundary_probabilities
         if len(reading.gaps) == 0 or len(reading.content.terms) == 0:

@@ -42,9 +42,9 @@ class Segmenter(Estimator):
 
     Parameters
     ----------
-    method : {"maxent", "topic", "word-frequency", "cohesion"}
-        What scores the gaps: all the evidence together, the forgetful HMM, Reynar's word-frequency test, or lexical
-        cohesion. A model fitted for ``"maxent"`` serves all four; any other serves the last three.
+    method : {"maxent", "topic", "word-frequency", "cohesion", "topic-cohesion"}
+        What scores the gaps: all the evidence together, the forgetful HMM, Reynar's word-frequency test, lexical
+        cohesion, or the HMM joined with cohesion. A model fitted for ``"maxent"`` serves all; any other, the rest.
     n_topics : int
         The number of topics that ``fit`` learns.
     language : str

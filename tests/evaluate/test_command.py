@@ -79,7 +79,7 @@ def test_by_default_every_method_that_the_model_has_is_scored(evaluate, gold_fil
     fhmm.Segmenter("topic", n_topics=3, init="random").fit(
         gold.document for gold in fhmm.datasets.read_gold(gold_file)
     ).save(model)
-    methods = ["topic", "word-frequency", "cohesion"]
+    methods = ["topic", "word-frequency", "cohesion", "topic-cohesion"]
     assert list(rows_of(evaluate(gold_file, "-f", "json")[1])) == [*BASELINES, "maxent", *methods]
     assert list(rows_of(evaluate(gold_file, "-f", "json", "--model", model)[1])) == [*BASELINES, *methods]
     status, output, errors = evaluate(gold_file, "--model", model, "--method", "maxent")

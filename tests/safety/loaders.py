@@ -65,7 +65,7 @@ def write_bundled(path):
 
 
 def use_model(segmenter):
-    for method in ("topic", "word-frequency", "cohesion", None):
+    for method in ("topic", "word-frequency", "cohesion", "topic-cohesion", None):
         check(segmenter.segment(TEXT, method=method))
     check([segmenter.top_words(2), segmenter.weights()])
 

@@ -14,7 +14,7 @@ from .sound import check, refusal_allowed
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-METHODS = st.sampled_from(["maxent", "topic", "word-frequency", "cohesion"])
+METHODS = st.sampled_from(["maxent", "topic", "word-frequency", "cohesion", "topic-cohesion"])
 LANGUAGES = st.sampled_from(["en", "tr", "ja", "th", "ar", "fr"])
 LIMITS = st.sampled_from([{}, {"n_segments": 3}, {"max_size": 1}, {"max_size": 30, "overlap": 9}, {"min_size": 50}])
 

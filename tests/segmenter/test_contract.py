@@ -75,7 +75,7 @@ def test_stretches_of_a_long_text_keep_its_boundaries(method, monkeypatch):
     monkeypatch.setattr(stretches, "MAX_GAPS", 64)
     # Cohesion looks for words that a segment has to itself, so each repeat respells them.
     respelled = "".join(re.sub(r"\b(?!with)\w(?=\w{3})", letter, TEXT) for letter in "jqwxz")
-    result = fhmm.Segmenter(method, window=60).segment(respelled if method == "cohesion" else TEXT * 5, n_segments=20)
+    result = fhmm.Segmenter(method, window=60).segment(respelled if "cohesion" in method else TEXT * 5, n_segments=20)
     starts = [repeat * len(TEXT) + start for repeat in range(5) for start in [0, *BOUNDARIES]]
     assert len(result.gap_offsets) > 2 * 64
     assert cuts_of(result) == starts[1:]
