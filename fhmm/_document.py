@@ -133,7 +133,8 @@ def as_document(text: object, name: str = "A text") -> Document:
 def check_many(name: str, texts: object) -> None:
     """Refuse what is no collection of texts. A string would give its characters, and a table its keys."""
     kind = type(texts).__name__
-    if isinstance(texts, str | bytes | Document) or not (isinstance(texts, Iterable) or hasattr(texts, "__getitem__")):
+    is_iterable = getattr(texts, "__iter__", getattr(texts, "__getitem__", None)) is not None
+    if isinstance(texts, str | bytes | Document) or not is_iterable:
         hint = "For files and folders, pass fhmm.read_corpus(path)."
         raise TypeError(f"{name} must be a list or other iterable of texts, not one {kind}; try [text]. {hint}")
     if isinstance(texts, Mapping) or hasattr(texts, "columns"):

@@ -1,5 +1,6 @@
 """``fhmm topics``."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -7,13 +8,25 @@ import click
 import fhmm
 from fhmm._cli import options, output
 
+_TOPIC_MODELS = ("GaP", "NMF", "ForgetfulHMM")
+
 
 def any_model(path: str | None) -> Any:
     """Open a segmenter, a GaP, an NMF or a ForgetfulHMM, whichever the file holds."""
     from fhmm._archive import kind_of
 
     kind = None if path is None else kind_of(path)
-    return getattr(fhmm, kind).load(path) if kind in ("GaP", "NMF", "ForgetfulHMM") else fhmm.load(path)
+    return getattr(fhmm, kind).load(path) if kind in _TOPIC_MODELS else fhmm.load(path)
+
+
+def _check_target(path: str) -> None:
+    from fhmm._archive import kind_of
+
+    output.check_writable(path)
+    if path == "-" or output.is_device(path):
+        raise click.UsageError("A model is saved to an ordinary file: give --save a name such as named.fhmm.")
+    if Path(path).exists() and kind_of(path) not in ("model", *_TOPIC_MODELS):
+        raise click.UsageError(f"{path} is not a model, and would be overwritten. Give --save another name.")
 
 
 def _names(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[int, str]:
@@ -54,14 +67,9 @@ def topics(
         raise click.UsageError("--name and --save go together: the names are kept in the saved model.")
     loaded = any_model(model)
     if path is not None:
-        output.check_writable(path)
-        if path == "-" or output.is_device(path):
-            raise click.UsageError("A model is saved to an ordinary file: give --save a name such as named.fhmm.")
+        _check_target(path)
         loaded.name_topics(names).save(path)
-    if relevance is None:
-        top_words = loaded.top_words(words)
-    else:
-        top_words = getattr(loaded, "hmm", loaded).top_words(words, relevance=relevance)
+    top_words = loaded.top_words(words) if relevance is None else loaded.top_words(words, relevance=relevance)
     rows = enumerate(zip(loaded.topic_names_, top_words, strict=True))
     if format_name == "json":
         records = ({"topic": topic, "words": top} | ({"name": name} if name else {}) for topic, (name, top) in rows)

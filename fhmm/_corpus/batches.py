@@ -56,6 +56,7 @@ def text_groups(texts: Iterable[str | Document]) -> Iterator[list[str | Document
         if isinstance(text, Document):
             return text.text if text._layout in (NO_LAYOUT, EXTRACTED) else text, len(text.text)
         advice = " For lists of tokens use Corpus.from_tokens." if isinstance(text, list | tuple) else ""
+        advice += " Leave out the missing values." if isinstance(text, float | None) else ""
         raise TypeError(f"Text {index} is a {type(text).__name__}, not a str or a Document.{advice}")
 
     return _groups(texts, checked)

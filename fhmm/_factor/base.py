@@ -59,6 +59,8 @@ class FactorModel(TopicModel):
 
     def _word_distributions(self) -> WordDistributions:
         topics, shares = self._topic_parameters()
+        if self.vocabulary_ is not None and len(self.vocabulary_) != topics.shape[1]:
+            raise ValueError(f"vocabulary_ has {len(self.vocabulary_):,} words, but the model {topics.shape[1]:,}.")
         return WordDistributions(topics, shares, np.einsum("k,kv->v", shares, topics))
 
     def _fitted_state(self) -> State:

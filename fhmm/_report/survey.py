@@ -1,7 +1,7 @@
 """Cut a collection into passages, and see what a topic model makes of them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,10 @@ from fhmm._corpus.corpus import Corpus
 from fhmm._document import Document, check_many
 from fhmm._engine.limits import check_table_size
 from fhmm._hmm.model import ForgetfulHMM
+from fhmm._parallel import map_in_order
+from fhmm._progress import report
 from fhmm._report.result import TopicReport, TypicalPassage
+from fhmm._segmenter import pipeline
 from fhmm._segmenter.gold import as_documents
 from fhmm._segmenter.segmenter import Segmenter
 from fhmm._topic_model import TopicModel
@@ -71,11 +74,7 @@ def topic_report(
     check_table_size(len(top_words), len(top_words))
     segmenter = model if isinstance(model, Segmenter) else _segmenter_for(model)
     documents = list(as_documents(texts))
-    spans = [
-        (number, segment.start, segment.end)
-        for number, result in enumerate(segmenter.segment_many(documents, n_jobs=n_jobs, rule="decoder"))
-        for segment in result
-    ]
+    spans = list(_passage_spans(segmenter, documents, n_jobs))
     vocabulary = topic_model.vocabulary_
     corpus = Corpus.from_texts(
         (documents[number].text[start:end] for number, start, end in spans), vocabulary=vocabulary
@@ -84,14 +83,17 @@ def topic_report(
         raise ValueError("There is nothing to report on: the texts have no word that the model knows.")
     passages = _assess(topic_model, corpus)
     words_on_topics = passages.words_on_topics.sum(axis=0, dtype=float)
-    scored_words = topic_model.top_words(_WORDS_FOR_COHERENCE, relevance=relevance)
+    scores = np.full(len(top_words), np.nan)
+    if len(corpus.vocabulary) > 1:
+        scored_words = topic_model.top_words(_WORDS_FOR_COHERENCE, relevance=relevance)
+        scores = coherence(scored_words, Corpus.from_texts(documents, vocabulary=vocabulary))
     return TopicReport(
         n_documents=len(documents),
         n_passages=len(spans),
         names=topic_model.topic_names_,
         top_words=top_words,
         shares=words_on_topics / words_on_topics.sum(),
-        coherence=coherence(scored_words, Corpus.from_texts(documents, vocabulary=vocabulary)),
+        coherence=scores,
         catch_all=catch_all_scores(passages.words_on_topics),
         passages=[
             list(islice(_most_typical(topic, passages, spans, documents), min(n_passages, len(spans))))
@@ -114,6 +116,21 @@ def _segmenter_for(model: TopicModel) -> Segmenter:
         topics, shares, exits, model.vocabulary_, background_weight=BACKGROUND_WEIGHT, background=background
     )
     return Segmenter.from_hmm(hmm)
+
+
+def _passage_spans(
+    segmenter: Segmenter, documents: list[Document], n_jobs: int | None
+) -> Iterator[tuple[int, int, int]]:
+    """Yield each passage's document, start and end. Titles and keywords would take longer than the cuts."""
+    options = segmenter._options({"rule": "decoder"})
+    model = segmenter._ready(options)
+
+    def edges(document: Document) -> list[int]:
+        return [0, *pipeline.cut(pipeline.score(model, document, options), options)[0].tolist(), len(document.text)]
+
+    for number, found in enumerate(map_in_order(edges, documents, n_jobs)):
+        yield from ((number, start, end) for start, end in pairwise(found) if start < end)
+        report("Finding passages", number + 1, len(documents))
 
 
 def _assess(model: TopicModel, corpus: Corpus) -> _Passages:

@@ -115,7 +115,8 @@ class Segmenter(Estimator):
         An HMM without a background cuts very finely; ``background_weight=0.9`` suits segmenting.
         """
         if not isinstance(hmm, ForgetfulHMM):
-            raise TypeError(f"hmm must be a ForgetfulHMM, not {type(hmm).__name__}.")
+            advice = "From a GaP or an NMF, make one with ForgetfulHMM(init=model, max_iter=0).fit(corpus)."
+            raise TypeError(f"hmm must be a ForgetfulHMM, not {type(hmm).__name__}. {advice}")
         frozen = ForgetfulHMM._from_state(hmm._state(vocabulary=False), hmm.vocabulary_)
         if frozen.vocabulary_ is None:
             raise ValueError("To read text the HMM needs a vocabulary: pass one to ForgetfulHMM.from_parameters.")
@@ -330,8 +331,13 @@ class Segmenter(Estimator):
         """A copy of the topic model, with its vocabulary and names. Changing it leaves the segmenter as it is."""
         return copy(self._current().topics.hmm)
 
-    def top_words(self, n_words: int = 10) -> list[list[str]]:
-        """Return the words that most set each topic apart. ``Segment.topic`` indexes the result."""
+    def top_words(self, n_words: int = 10, *, relevance: float | None = None) -> list[list[str]]:
+        """Return the words that most set each topic apart. ``Segment.topic`` indexes the result.
+
+        With a ``relevance``, they are ranked as by :meth:`ForgetfulHMM.top_words`.
+        """
+        if relevance is not None:
+            return self.hmm.top_words(n_words, relevance=relevance)
         return self._current().topics.top_words(whole_number("n_words", n_words))
 
     @property

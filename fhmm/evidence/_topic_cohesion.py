@@ -15,6 +15,7 @@ from fhmm.evidence import _cohesion
 from fhmm.evidence._topics import Topics
 
 # All of these were chosen by Pk on training and development splits. Lengths are in content words.
+# Model files do not hold them, so a change would change the probabilities of stored models.
 _MOST_TOPICS = 32
 _TOPIC_WEIGHT = 0.1
 # A word that comes back after this long belongs to the whole text, not to one passage.

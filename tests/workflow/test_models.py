@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
@@ -57,6 +58,17 @@ def test_set_output_works_in_a_pipeline(kind):
     assert_allclose(table, plain)
 
 
+def test_a_model_after_a_vectorizer_gives_tables_and_words():
+    pipeline = make_pipeline(CountVectorizer(stop_words="english"), fhmm.NMF(3).set_output(transform="pandas"))
+    assert pipeline.fit_transform(texts()).columns.tolist() == ["nmf0", "nmf1", "nmf2"]
+    vectorizer, model = pipeline
+    model.vocabulary_ = fhmm.Vocabulary(vectorizer.get_feature_names_out())
+    assert sorted(map(sorted, model.top_words(8, relevance=0))) == sorted(map(sorted, WORDS.values()))
+    model.vocabulary_ = fhmm.Vocabulary(["oil"])
+    with pytest.raises(ValueError, match="has 1 words"):
+        model.top_words()
+
+
 @pytest.mark.parametrize("library", ["pandas", "polars"])
 def test_the_hmm_gives_tables_too(library):
     hmm = clone(fitted(fhmm.ForgetfulHMM).set_output(transform=library)).fit(corpus()).name_topics(["a", "b", "c"])
@@ -102,6 +114,11 @@ def test_other_keys_are_refused():
     ]:
         with pytest.raises(error):
             corpus()[key]
+
+
+def test_a_corpus_is_not_taken_for_texts():
+    with pytest.raises(TypeError, match="not one Corpus"):
+        fhmm.segment_many(corpus())
 
 
 def test_scikit_learn_can_split_a_corpus():

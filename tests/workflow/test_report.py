@@ -58,6 +58,12 @@ def test_a_full_passage_is_more_typical_than_a_telling_word_and_reprints_are_lef
     assert "No document has more than one passage" in report._repr_html_()
 
 
+def test_a_vocabulary_of_one_word_has_no_coherence():
+    report = fhmm.topic_report(fhmm.GaP(1).fit(fhmm.Corpus.from_texts(["Oil, oil."])), ["Oil."])
+    assert np.isnan(report.coherence).all()
+    assert "coherence –" in report.to_html()
+
+
 def test_what_cannot_be_reported_on_is_named():
     for model, given, message in [
         (fitted(fhmm.GaP), corpus(), "holds no texts"),
@@ -93,6 +99,7 @@ def test_the_commands_name_list_and_report_on_any_saved_model(kind, tmp_path, mo
     assert (tmp_path / "page.html").read_bytes() == (tmp_path / "expected.html").read_bytes()
     assert run(["report", "texts.csv", "--model", "named", "-o", "named"]) == 2
     assert run(["topics", "named", "--name", "0=Unsaved"]) == 2
+    assert run(["topics", "named", "--name", "0=Lost", "--save", "texts.csv"]) == 2
 
 
 def test_train_takes_extra_stop_words(tmp_path, monkeypatch):
