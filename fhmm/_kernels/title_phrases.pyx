@@ -10,8 +10,8 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from fhmm._kernels.word_facts cimport (
-    ADJECTIVE, ALONE, ALWAYS, BROKEN_OFF, DETERMINER, GIVEN_NAME, HEADING_RATE, HYPHEN, NAME, NOUN, NOUN_SHARE, NUMBER,
-    OF, PLURAL, POSSESSIVE, PREPOSITION, RARITY, SPACE, STOP, THE, UNFIT,
+    ADJECTIVE, ALONE, ALWAYS, BROKEN_OFF, COUNTABLE, DETERMINER, GIVEN_NAME, HEADING_RATE, HYPHEN, NAME, NOUN,
+    NOUN_SHARE, NUMBER, OF, PLURAL, POSSESSIVE, PREPOSITION, RARITY, SPACE, STOP, THE, UNFIT,
 )
 
 cdef enum:
@@ -253,9 +253,12 @@ cdef inline float promise_of(const Text* text, const Phrase* phrase) noexcept no
 
 
 cdef inline bint takes_the(const Text* text, const Phrase* phrase) noexcept nogil:
-    """A title reads well enough without its article, and badly with a wrong one."""
-    if text.classes[phrase.shown.head] == PLURAL and not phrase.shown.has_of:
+    """A wrong article reads worse than none, except before a lone word like "robot"."""
+    cdef Py_ssize_t head = phrase.shown.head
+    if text.classes[head] == PLURAL and not phrase.shown.has_of:
         return False
+    if phrase.shown.n_terms == 1 and text.classes[head] == NOUN and fact(text, head, COUNTABLE):
+        return True
     return 3 * phrase.n_determined > 2 * phrase.n_singular
 
 

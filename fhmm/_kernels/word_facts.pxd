@@ -23,8 +23,9 @@ cdef enum:
     USUAL_CASE = 13
     GIVEN_NAME = 14
     UNFIT = 15
-    MAY_BE_NAME = 16
-    LENGTH = 17
+    COUNTABLE = 16
+    MAY_BE_NAME = 17
+    LENGTH = 18
 
 # When a word is unfit for a title.
 cdef enum:

@@ -15,8 +15,8 @@ Case = IntEnum("Case", "LOWER CAPITALISED CAPITALS", start=0)
 N_CHOICES = 3
 CLASSES, COSTS = slice(0, 3), slice(3, 6)
 NOUN_SHARE, RARITY, HEADING_RATE, CUE, SPOKEN, BURSTINESS, CAPITAL_SHARE, USUAL_CASE, GIVEN_NAME, UNFIT = range(6, 16)
-MAY_BE_NAME, LENGTH = 16, 17
-N_FACTS = 18
+COUNTABLE, MAY_BE_NAME, LENGTH = range(16, 19)
+N_FACTS = 19
 NO_CUE = 128
 LONGEST_ACRONYM = 3  # a longer ordinary word in capitals is only shouted
 # When a word is unfit for a title: "question" by itself, "way" but for the Milky Way, and "www".

@@ -106,15 +106,16 @@ def dictionary(wordnet: Path) -> dict[str, Shares]:
         weight = uses[entry.word, part] + 0.5 * len(entry.senses)
         for (inflected_part, ending), shares in _INFLECTIONS.items():
             if inflected_part == part and (len(entry.word) > 2 or not ending or part == "verb"):
-                for form in irregular.get((entry.word, part, ending)) or [_inflected(entry.word, ending)]:
+                for form in irregular.get((entry.word, part, ending)) or [inflected(entry.word, ending)]:
                     for name, share in shares.items():
                         words[form][WordClass[name]] += weight * share
                 if part == "noun" and ending == "s":  # "formulas" beside "formulae"
-                    words[_inflected(entry.word, "s")][WordClass.PLURAL] += 0.01
+                    words[inflected(entry.word, "s")][WordClass.PLURAL] += 0.01
     return {**words, **LISTED}
 
 
-def _inflected(word: str, ending: str) -> str:
+def inflected(word: str, ending: str) -> str:
+    """Return a word with a regular ending."""
     if not ending:
         return word
     if word.endswith("y") and word[-2:-1] not in "aeiou" and ending != "ing":

@@ -12,11 +12,13 @@ from fhmm._labelling.candidates import joints_of
 from fhmm._labelling.title_model import TitleLexicon, word_keys
 from fhmm._labelling.word_classes import N_CHOICES, Case, Joint, WordClass, stand_in
 from training.titles.corpora import CORPORA, Example
-from training.titles.dictionary import LISTED, Shares, dictionary, given_names
+from training.titles.dictionary import LISTED, Shares, dictionary, given_names, inflected
 from training.titles.tagger import train_tagger
 
 GENRES = sorted({corpus.genre for corpus in CORPORA.values()})
 _FEWEST_DOCUMENTS = 3  # for a word that WordNet lacks
+_PLURAL_SHARE = 0.3  # of a countable noun's singular uses
+_ABSTRACT_ENDINGS = ("ion", "ment", "ing", "ity", "ogy", "nce", "ncy", "ure")  # these do without an article
 _TAGGED_WORDS = 2_000_000
 _CUE_REACH, _CUE_GENRES = 5, 5  # a cue comes so many words before a subject at most, and is known in so many genres
 # Words that are too vague to say what a passage is about, or that lean on what was said before it.
@@ -157,6 +159,7 @@ def build_lexicon(examples: list[Example], wordnet: Path, rng: np.random.Generat
     facts[:, column.USUAL_CASE] = np.where(capital_share > 0.75, 1 + counts.cases[:, 1:].argmax(axis=1), Case.LOWER)
     names = given_names(wordnet) | {name.split()[0].lower() for example in examples for name in example.speakers}
     facts[:, column.GIVEN_NAME] = np.isin(words, list(names)) & (facts[:, column.USUAL_CASE] == Case.CAPITALISED)
+    facts[:, column.COUNTABLE] = _countable(words, uses.sum(axis=0)[:, None] * tagger.shares, classes)
     for when, unfit in _UNFIT.items():
         facts[np.isin(words, unfit.split()), column.UNFIT] = when
     return TitleLexicon(word_keys(words), facts, _bytes(-8 * np.log(tagger.steps))), counts
@@ -180,6 +183,16 @@ def with_headings(lexicon: TitleLexicon, counts: Counts, without: str | None = N
     cues = lift(counts.cued_hits, counts.expected_cued_hits, 15) * is_widespread
     facts[:, column.CUE] = _bytes(column.NO_CUE + 64 * cues)
     return replace(lexicon, facts=facts)
+
+
+def _countable(words: list[str], uses: NDArray[np.float64], classes: NDArray[np.intp]) -> list[bool]:
+    """Whether each word is a noun that is often plural, and so wants an article. ``uses`` are by class."""
+    singulars = (uses * (classes == WordClass.NOUN)).sum(axis=1).tolist()
+    plurals = dict(zip(words, (uses * (classes == WordClass.PLURAL)).sum(axis=1).tolist(), strict=True))
+    return [
+        plurals.get(inflected(word, "s"), 0) > _PLURAL_SHARE * singular + 1 and not word.endswith(_ABSTRACT_ENDINGS)
+        for word, singular in zip(words, singulars, strict=True)
+    ]
 
 
 def _choices(word: str, shares: dict[str, Shares], capital_share: float) -> tuple[list[int], list[float]]:
