@@ -110,13 +110,13 @@ def outlines(split: str) -> None:
 
 @main.command()
 @click.option("--count", default=100, show_default=True)
-@click.option("--seed", default=0, show_default=True)
+@click.option("--seed", default=2, show_default=True)
 def sample(count: int, seed: int) -> None:
     """Print titles drawn at random from the dev transcripts, to be read."""
     found = [item for name in TRANSCRIPTS for item in titled(f"{name}.dev")]
     for number, (segment, true) in enumerate(random.Random(seed).sample(found, count), 1):
         click.echo(f"{number}. {segment.title}\n   author: {true}\n   keywords: {', '.join(segment.keywords)}")
-        click.echo(f"   text: {segment.text[:200]}")
+        click.echo(f"   text: {segment.text[:300]}")
 
 
 if __name__ == "__main__":

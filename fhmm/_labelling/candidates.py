@@ -12,6 +12,7 @@ from fhmm._labelling.word_facts import facts_of
 from fhmm._reading.reading import Reading
 
 N_PHRASES = 12  # for each segment
+_LOG_COUNT = 3  # a column of a phrase's features
 
 
 class Tagged(NamedTuple):
@@ -40,6 +41,11 @@ class Phrases(NamedTuple):
 
     found: NDArray[np.int64]  # (n_phrases, 5): segment, first word, end, number of terms, whether "the" goes first
     features: NDArray[np.float32]
+
+    @property
+    def counts(self) -> NDArray[np.float32]:
+        """How often its segment has each phrase."""
+        return np.exp(self.features[:, _LOG_COUNT]).round()
 
 
 def joints_of(reading: Reading) -> NDArray[np.uint8]:

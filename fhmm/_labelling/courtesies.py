@@ -28,6 +28,9 @@ _BEFORE_NAME = tuple(
         "i am",
         "my name is",
         "joined by",
+        "speaking with",
+        "chatting with",
+        "talking with",
     )
     for gap in (" ", ", ")
 )
@@ -39,7 +42,8 @@ _FAREWELL = re.compile(r"(?i)\b(?:thanks|thank you|bye|goodbye|see you)\b")
 _SMALL_TALK = re.compile(
     rf"{_GREETING.pattern}|{_FAREWELL.pattern.removeprefix('(?i)')}|\b(?:my name is|host|guest|joined by|joining"
     r"|episode|podcast|show notes|be here|having me|pleasure|subscribe|for (?:listening|watching|coming)|next (?:time"
-    r"|week)|that['’]s (?:all|it)|wraps?|get started|hear me|appreciate)\b"
+    r"|week)|that['’]s (?:all|it)|wraps?|get started|hear me|appreciate|(?:speak|talk|chatt)ing with|transcri\w+"
+    r"|patre?ons?|sponsors?|edited by|e-?mail|website|twitter|youtube|newsletter|follow(?:ing)? (?:me|us|your|my))\b"
 )
 _SENTENCE = re.compile(r"[^.!?]{1,160}")
 _LONGEST_COURTESY = 2000  # characters
@@ -74,7 +78,7 @@ def _inline_labels(text: str) -> set[str]:
 
 
 def _is_addressed(text: str, start: int, end: int) -> bool:
-    before = " " + text[max(start - 14, 0) : start].lower().replace("\n", " ")
+    before = " " + text[max(start - 16, 0) : start].lower().replace("\n", " ")
     if before.endswith(", ") and text[end : end + 1] == "?":
         return True
     return before.endswith(_BEFORE_NAME) or bool(_AFTER_NAME.match(text, end))

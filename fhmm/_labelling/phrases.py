@@ -15,11 +15,12 @@ _HEADING_TERMS = 3.0  # in a typical heading
 _VERBATIM_WEIGHT = 0.1  # of the chance that an author would write just this phrase, beside its expected F1
 _SECOND_PHRASE_COST = 0.02
 # A word by itself may well be in the author's heading, and yet tell a reader little. It counts for less if it is an
-# everyday one, if it needs "the", and if most of the document's segments have it.
+# everyday one, if it needs "the", and if most of the document's segments have it. It then wants a partner.
 _WEAKNESS = 0.75
 _EVERYDAY = 115  # the rarity of one word in 15,000
 _MOST_SEGMENTS = 0.7
 _MOST_TERMS = 5
+_MENTIONS_OF_SECOND = 3, 2  # the fewest, of one word and of a longer phrase
 _ALWAYS_CAPITAL = 240  # of 255
 # In the other languages a phrase may well be no noun, so a comma makes less of a claim.
 _AND = {"de": "und", "en": "and", "es": "y", "fr": "et", "it": "e", "nl": "en", "pt": "e"}
@@ -30,6 +31,8 @@ class Phrase(NamedTuple):
     end: int
     n_terms: int
     takes_the: int
+    is_weak: int
+    may_be_second: int
     matches: float  # how many of its terms the author's heading is expected to hold
     verbatim: float
 
@@ -48,15 +51,18 @@ class RankedPhrases:
         self.reading, self.text, self.language = reading, text, language
         words = candidates.describe_words(text, edges, len(reading.stems))
         chances = model.words(words.features).ravel()
-        found, features = candidates.describe_phrases(text, edges, words, chances, is_tagged=language == "en")
-        scores = model.phrases(features)
+        phrases = candidates.describe_phrases(text, edges, words, chances, is_tagged=language == "en")
+        found, scores = phrases.found, model.phrases(phrases.features)
         segments, firsts, _, n_terms, takes_the = found.T
         is_everyday = (text.facts[text.forms[firsts], RARITY] < _EVERYDAY) & (language == "en")
-        weaknesses = takes_the + is_everyday + (words.spread(firsts) > _MOST_SEGMENTS)
-        scores *= _WEAKNESS ** (weaknesses * (n_terms == 1))[:, None]
+        weaknesses = takes_the + is_everyday + (words.spread(firsts) > max(_MOST_SEGMENTS, 2 / (len(edges) - 1)))
+        weaknesses *= n_terms == 1
+        scores *= _WEAKNESS ** weaknesses[:, None]
         scores[:, 0] *= n_terms
+        # Most poor titles are a good phrase joined to a passing mention.
+        may_be_second = (weaknesses == 0) & (phrases.counts >= np.where(n_terms == 1, *_MENTIONS_OF_SECOND))
         order = np.lexsort((-_worth(scores[:, 0], n_terms, scores[:, 1]), segments))
-        self.found, self.scores = found[order, 1:], scores[order]
+        self.found, self.scores = np.column_stack([found[:, 1:], weaknesses, may_be_second])[order], scores[order]
         self.edges = segments.searchsorted(np.arange(len(edges))).tolist()
 
     def titles(self, segment: int) -> Iterator[str]:
@@ -79,6 +85,8 @@ class RankedPhrases:
         terms = self.text.terms
         own, best, best_worth = set(terms[phrase.first : phrase.end].tolist()) - {-1}, None, 0.0
         for other in others:
+            if not other.may_be_second:
+                continue
             n_terms = phrase.n_terms + other.n_terms
             worth = _worth(phrase.matches + other.matches, n_terms, phrase.verbatim)
             if (
@@ -87,7 +95,8 @@ class RankedPhrases:
                 and own.isdisjoint(terms[other.first : other.end].tolist())
             ):
                 best, best_worth = other, worth
-        return best, best_worth - _SECOND_PHRASE_COST > _worth(phrase.matches, phrase.n_terms, phrase.verbatim)
+        alone = 0 if phrase.is_weak else _worth(phrase.matches, phrase.n_terms, phrase.verbatim) + _SECOND_PHRASE_COST
+        return best, best_worth > alone
 
     def _wording(self, phrase: Phrase) -> str:
         """Return a phrase as it would stand inside a sentence."""

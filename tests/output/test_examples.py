@@ -9,7 +9,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 EXPECTED = {
     "chunking.py": r"tokens .*magma.*\n(.*\n)+.*tokens .*orchestra",
     "own_corpus.py": r"topic 4: \w+(.*\n)+.*magma.*\n.*conductor",
-    "transcript.py": r"00:00 .*\n00:50 .*([Tt]yre|[Pp]uncture|[Tt]ube).*\n01:39 .*\n\n\d+ s from Maya",
+    "transcript.py": r"00:00 .*\n00:50 .*([Tt]yre|[Bb]icycle).*\n01:39 .*\n\n\d+ s from Maya",
 }
 
 

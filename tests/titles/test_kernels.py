@@ -128,8 +128,8 @@ def test_phrases_are_what_a_regular_expression_finds(text):
     chances = np.full(len(described.features), 0.5, np.float32)
     phrases = candidates.describe_phrases(words, edges, described, chances, is_tagged=True)
     found = {
-        tuple(token for token in tokens[first:end] if token != "the"): round(np.exp(features[3]))
-        for (_, first, end, *_), features in zip(phrases.found, phrases.features, strict=True)
+        tuple(token for token in tokens[first:end] if token != "the"): count
+        for (_, first, end, *_), count in zip(phrases.found, phrases.counts, strict=True)
     }
     assert found == {key: counts[key] for key in whole}
 

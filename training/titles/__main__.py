@@ -17,7 +17,7 @@ from training.titles.train import train_title_model
 )
 @click.option("--seed", default=0, show_default=True)
 def main(output: Path, wordnet: Path, seed: int) -> None:
-    """Train the title model from the corpora under FHMM_DATA. It takes about two minutes."""
+    """Train the title model from the corpora under FHMM_DATA. It takes about 90 seconds."""
     train_title_model(wordnet, seed).save(output)
     click.echo(f"Saved {output}: {output.stat().st_size:,} bytes", err=True)
 
