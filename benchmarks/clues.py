@@ -8,7 +8,9 @@ import fhmm
 from benchmarks import data
 from fhmm._maxent.logistic import fit_binary
 from fhmm._segmenter import storage
+from fhmm._segmenter.word_lists import WordLists
 from fhmm.evidence import Cues
+from fhmm.evidence._entities import Entities
 from fhmm.evidence._word_frequency import WordFrequency
 
 CLUES = ["word-frequency", "cues", "bigrams", "entities", "synonyms", "first-uses", "pronouns"]
@@ -22,8 +24,13 @@ class Features:
     param_names = ("clue", "words")
 
     def setup(self, name: str, n_words: int) -> None:
-        model = storage.bundled()
-        self.clue = next(clue for clue in model.required_maxent().clues if clue.name == name)
+        model, (tagger, synonyms) = storage.bundled(), WordLists.bundled()
+        self.clue = {
+            **{clue.name: clue for clue in model.required_maxent().clues},
+            "cues": Cues()._with_tagger(tagger),
+            "entities": Entities(tagger),
+            "synonyms": synonyms,
+        }[name]
         self.reading = model.read(fhmm.Document(data.long_text(n_words)))
         self.clue.features(self.reading)  # the first call builds the clue's tables
 

@@ -6,7 +6,7 @@ import fhmm
 from benchmarks import data
 from fhmm._decoding.decoder import decode
 from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
-from fhmm._segmenter.maxent import gather
+from fhmm._segmenter.maxent import feature_names, gather
 
 
 def _text() -> str:
@@ -14,7 +14,7 @@ def _text() -> str:
 
 
 class Clue:
-    params = (["cohesion", "similarity", "topics", "wording", "structure", "style"],)
+    params = (["cohesion", "similarity", "topics", "wording", "structure", "style", "position"],)
     param_names = ("clue",)
 
     def setup(self, name: str) -> None:
@@ -33,14 +33,15 @@ class Stages:
     def setup(self) -> None:
         self.model, self.document = fhmm.load()._current(), fhmm.Document(_text())
         maxent, reading = self.model.required_maxent(), self.model.read(self.document)
-        self.network, self.features = maxent.network.layers, gather(maxent.clues, reading)
+        self.network, self.n_words = maxent.network, len(reading.forms)
+        self.features = gather(maxent.clues, reading).take(self.network.columns(feature_names(maxent.clues)), axis=1)
         self.probabilities = np.tile(maxent.probabilities(reading), 10)
 
     def time_read(self) -> None:
         self.model.read(self.document)
 
     def time_network(self) -> None:
-        self.network.log_odds(self.features)
+        self.network.log_odds(self.features, self.n_words)
 
     def time_decode(self) -> None:
         decode(self.probabilities)

@@ -19,6 +19,7 @@ from fhmm._evaluate.runs import method_cuts
 from fhmm._evaluate.scores import Summary, summarise
 from fhmm._evaluate.tables import table, with_interval
 from fhmm._segmenter import maxent
+from fhmm._segmenter.gold import examples as examples_of
 from fhmm._word_models.tagger import Tagger
 from fhmm.datasets import Gold, read_gold
 from fhmm.evidence._base import UsesTagger
@@ -56,7 +57,7 @@ def features_table(segmenter: fhmm.Segmenter, train: Sequence[Gold], test: Seque
     examples = [
         example
         for reading, gold in zip(readings, train, strict=True)
-        for example in gold.examples(reading, list(gold.boundaries))
+        for example in examples_of(reading, list(gold.boundaries))
     ]
 
     def f1_with(names: set[str]) -> float:

@@ -10,66 +10,94 @@ from fhmm._text.layout import Layout, Turn
 from training.sources import Text
 
 _PUNCTUATION = re.compile(r"[^\w\s'’]+")
-_TRANSCRIBERS_MARKS = re.compile(r"\{\w+\} ?")
+_TRANSCRIBERS_MARKS = re.compile(r"\{\w+\} ?|~~|\[\d[\d:.]+\] ?")
 _SPACE_BEFORE_MARK = re.compile(r" (?=[.,?!]|'(?:s|m|re|ve|ll|d|t)\b)")
-_FILLERS = re.compile(r"\b(?:uh|um|mm|hmm|mm-hmm)\b ?,? ?", re.IGNORECASE)
+_FILLERS = re.compile(r"\b(?:[Uu][hm]|[Mm]m-hmm|[Mm]m|[Hh]mm)\b ?,? ?")
+
+
+class Form(NamedTuple):
+    """What a text keeps. The defaults give bare sentences."""
+
+    sentences_given: bool = True
+    paragraphs: bool = False
+    extra_breaks: float = 0  # the share of the other sentences that also open a paragraph
+    headings: bool = False  # as plain lines, with no mark
+    speakers: bool = False
+    punctuation: bool = True
+    case: bool = True
+    fillers: bool = True
 
 
 class Labelled(NamedTuple):
     document: Document
-    boundaries: list[int]  # offsets
+    levels: dict[int, int]  # of each boundary, by its offset
+    breaks: list[int]  # the offsets of the paragraphs and turns, whether or not the document shows them
 
 
-def disguise(text: Text, rng: np.random.Generator, *, plain: bool = False) -> Labelled:
-    """Hide paragraph breaks, headings, speakers, case and punctuation at random; ``plain`` gives bare sentences."""
-    is_speech = text[0].units[0].speaker is not None
-    chance = (lambda _: False) if plain else (lambda probability: rng.random() < probability)
-    unpunctuated, tidied = chance(0.2), chance(0.5)
-    lower_case = chance(0.8 if unpunctuated else 0.07)
-    one_run = unpunctuated and chance(0.35)
-    sentences_given = not one_run and (unpunctuated or not chance(0.15 if is_speech else 0.5))
-    paragraphs = not one_run and chance(0.1 if is_speech else 0.35)
-    # Some writers, and most news, give nearly every sentence a paragraph.
-    extra_breaks = rng.choice([0, 0, 0, 0, 0.3, 1]) if paragraphs and not is_speech else float(paragraphs)
-    headings = paragraphs and not is_speech and bool(text[0].heading) and chance(0.3)
-    headings_marked = headings and chance(0.5)
-    speakers = is_speech and not one_run and not chance(0.35)
+def random_form(is_speech: bool, rng: np.random.Generator) -> Form:
+    """Hide paragraph breaks, headings, speakers, case and punctuation at random."""
 
+    def chance(probability: float) -> bool:
+        return rng.random() < probability
+
+    punctuation = not chance(0.12)
+    one_run = not punctuation and chance(0.35)
+    paragraphs = not one_run and chance(0.12 if is_speech else 0.55)
+    return Form(
+        sentences_given=not one_run and not (punctuation and chance(0.15 if is_speech else 0.35)),
+        paragraphs=paragraphs,
+        # Some writers, and most news, give nearly every sentence a paragraph.
+        extra_breaks=rng.choice([0] * 10 + [0.3, 1]) if paragraphs else 0,
+        headings=paragraphs and not is_speech and chance(0.08),
+        speakers=is_speech and not one_run and chance(0.8 if paragraphs else 0.3),
+        punctuation=punctuation,
+        case=not chance(0.04 if punctuation else 0.8),
+        fillers=not is_speech or chance(0.5),
+    )
+
+
+def written_as(text: Text, form: Form, rng: np.random.Generator) -> Labelled:
+    """Return the text as one document in this form."""
     pieces: list[str] = []
-    starts, paragraph_starts, heading_spans, turns, boundaries = [], [], [], [], []
-    length = 0
+    starts, paragraph_starts, turns, breaks, levels = [], [], [], [], {}
+    length, speaker = 0, None
 
     def add(piece: str, opens_paragraph: bool) -> int:
         nonlocal length
         separator = "" if not pieces else "\n\n" if opens_paragraph else " "
         pieces.append(separator + piece)
-        start = length + len(separator)
-        length = start + len(piece)
-        starts.append(start)
+        starts.append(length + len(separator))
+        length = starts[-1] + len(piece)
         if opens_paragraph:
-            paragraph_starts.append(start)
-        return start
+            paragraph_starts.append(starts[-1])
+        return starts[-1]
 
     for section in text:
         first = len(starts)
-        if headings and 0 < len(section.heading.strip()) < 80 and not chance(0.1):
-            heading_spans.append((add(section.heading.strip(), True), length))
-        for unit in section.units:
-            words = unit.text
-            if tidied:
-                words = _SPACE_BEFORE_MARK.sub("", _FILLERS.sub("", _TRANSCRIBERS_MARKS.sub("", words)))
-            if unpunctuated:
-                words = _PUNCTUATION.sub(" ", words)
-            if words := " ".join((words.lower() if lower_case else words).split()):
-                start = add(words, paragraphs and (unit.opens_paragraph or rng.random() < extra_breaks))
-                if speakers and unit.speaker is not None:
+        if form.headings and 0 < len(section.heading.strip()) < 80 and rng.random() < 0.9:
+            add(section.heading.strip(), True)
+        for index, unit in enumerate(section.units):
+            if words := _reworded(unit.text, form):
+                is_break = index == 0 or unit.opens_paragraph or unit.speaker != speaker
+                start = add(words, form.paragraphs and (is_break or rng.random() < form.extra_breaks))
+                if is_break:
+                    breaks.append(start)
+                if form.speakers and unit.speaker is not None and (unit.speaker != speaker or not turns):
                     turns.append(Turn(start, unit.speaker))
+                speaker = unit.speaker
         if first and len(starts) > first:
-            boundaries.append(starts[first])
+            levels[starts[first]] = section.level
     layout = Layout(
-        sentence_starts=tuple(starts) if sentences_given else None,
-        paragraph_starts=tuple(paragraph_starts) if sentences_given else None,
-        headings=tuple(heading_spans) if headings_marked else (),
+        sentence_starts=tuple(starts) if form.sentences_given else None,
+        paragraph_starts=tuple(paragraph_starts) if form.sentences_given else None,
         turns=tuple(turns),
     )
-    return Labelled(Document._with_layout("".join(pieces), layout), boundaries)
+    return Labelled(Document._with_layout("".join(pieces), layout), levels, breaks)
+
+
+def _reworded(words: str, form: Form) -> str:
+    if not form.fillers:
+        words = _SPACE_BEFORE_MARK.sub("", _FILLERS.sub("", _TRANSCRIBERS_MARKS.sub("", words)))
+    if not form.punctuation:
+        words = " ".join(_PUNCTUATION.sub(" ", words).split())
+    return (words if form.case else words.lower()).strip()

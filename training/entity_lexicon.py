@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fhmm._word_models.tagger import NETWORK, NETWORKS
 
+_ARTICLES = ("wikipedia-en", "wikipedia-en-2019")
 HONORIFIC, DESIGNATOR, N_SPECIAL = 2, 3, 4
 # Any other class pairs how often the word is capitalised inside a sentence with what WordNet says it can name.
 _CAPITAL_SHARES = (0.02, 0.15, 0.5, 0.9)
@@ -28,8 +29,8 @@ _INSIDE = re.compile(r"(?<=[\w,] )[^\W\d_]+")
 
 
 def word_classes(data: Path, wordnet: Path) -> dict[str, int]:
-    """Return the class of each listed word, from Wikipedia for Schools and WordNet."""
-    uses, capitalised = _capitalisation(data / "segmentation" / "wikischools.train.jsonl.gz")
+    """Return the class of each listed word, from Wikipedia and WordNet."""
+    uses, capitalised = _capitalisation([data / "segmentation" / f"{name}.train.jsonl.gz" for name in _ARTICLES])
     kinds = _kinds_of_name(wordnet / "data.noun")
     classes = {}
     for word in {word for word, count in uses.items() if count >= _MIN_USES} | kinds.keys():
@@ -41,10 +42,10 @@ def word_classes(data: Path, wordnet: Path) -> dict[str, int]:
     return classes
 
 
-def _capitalisation(path: Path) -> tuple[Counter[str], Counter[str]]:
+def _capitalisation(paths: list[Path]) -> tuple[Counter[str], Counter[str]]:
     spellings: Counter[str] = Counter()
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for line in lines:
+    for path in paths:
+        for line in gzip.decompress(path.read_bytes()).splitlines():
             sentences = (sentence for segment in json.loads(line)["segments"] for sentence in segment["sentences"])
             spellings.update(_INSIDE.findall("\n".join(sentences)))
     uses: Counter[str] = Counter()

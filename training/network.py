@@ -1,179 +1,137 @@
-"""Fit the context network and the wording tables together, by Adam on the logistic loss."""
+"""The bundled network in PyTorch, and its export to the arrays that fhmm runs."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
 
 from fhmm._maxent.context import ContextNetwork
+from fhmm._maxent.network import N_SCALE_INPUTS, scale_inputs
+from training.cases import Text
 
-Parameters = dict[str, np.ndarray]
-FLOAT = np.float32
-
-
-@dataclass(frozen=True)
-class Settings:
-    width: int = 48
-    n_layers: int = 6
-    wording_width: int = 8
-    epochs: int = 4
-    batch_gaps: int = 1500
-    rate: float = 5e-3
-    decay: float = 0.2
-    wording_decay: float = 2.5
-    dropout: float = 0.2
-    wording_dropout: float = 0.3  # of whole texts, so that the other clues must work alone
+# A stack's outputs. Only training uses the second: guessing hidden paragraph breaks teaches how openings are worded.
+BOUNDARY, BREAK = 0, 1
 
 
 @dataclass(frozen=True)
-class Case:
-    """One text, ready to learn from."""
+class Sizes:
+    width: int = 64
+    n_layers: int = 7
+    n_placing_layers: int = 4
+    wording_width: int = 24
 
-    features: np.ndarray  # (n_gaps, n_features), the relative columns included
-    wording: sparse.csr_array  # (n_gaps + 1, n_rows): what each unit takes from each row of the wording tables
-    labels: np.ndarray  # (n_gaps,)
-    weight: float  # of each gap
+
+def joined(arrays: Sequence[np.ndarray]) -> Tensor:
+    return torch.from_numpy(np.concatenate(arrays))
 
 
 class Batch:
     """Some texts laid end to end."""
 
-    def __init__(self, cases: list[Case], centre: np.ndarray, scale: np.ndarray) -> None:
-        self.lengths = np.array([len(case.labels) for case in cases])
-        self.firsts = self.lengths.cumsum() - self.lengths
-        self.text = np.repeat(np.arange(len(cases)), self.lengths)
-        self.features = (np.concatenate([case.features for case in cases], dtype=FLOAT) - centre) / scale
-        self.wording = sparse.vstack([case.wording for case in cases], format="csr")
-        self.unit_before = np.arange(len(self.text)) + self.text
-        self.labels = np.concatenate([case.labels for case in cases], dtype=FLOAT)
-        self.weights = np.array([case.weight for case in cases], FLOAT)[self.text]
+    def __init__(self, texts: Sequence[Text]) -> None:
+        self.texts = texts
+        lengths = torch.tensor([len(text.features) for text in texts])
+        self.text = torch.repeat_interleave(lengths)  # of each gap
+        self.members = functional.one_hot(self.text).float()
+        self.averages = (self.members / lengths).T
+        self.gaps_before = torch.arange(len(self.text)) - (lengths.cumsum(0) - lengths)[self.text]
+        self.gaps_after = lengths[self.text] - 1 - self.gaps_before
+        self.features = joined([text.features for text in texts]).float()
+        self.rows = joined([text.wording.indices for text in texts]).long()
+        self.row_weights = joined([text.wording.data for text in texts])
+        n_rows = joined([np.diff(text.wording.indptr) for text in texts]).long()
+        self.first_rows = n_rows.cumsum(0) - n_rows  # of each unit
+        self.unit_before = torch.arange(len(self.text)) + self.text
 
-    def same_text(self, distance: int) -> np.ndarray:
-        return (self.text[distance:] == self.text[:-distance]).astype(FLOAT)[:, None]
+    def by_gap(self, values: Sequence) -> Tensor:
+        """Repeat each text's value for its gaps."""
+        return torch.from_numpy(np.array(values, np.float32))[self.text]
 
-
-def initial(n_features: int, n_rows: int, settings: Settings, rng: np.random.Generator) -> Parameters:
-    width, depth = settings.width, settings.n_layers
-
-    def normal(deviation: float, *shape: int) -> np.ndarray:
-        return rng.normal(0, deviation, shape).astype(FLOAT)
-
-    return {
-        "table": normal(0.01, n_rows, settings.wording_width),
-        "entry": normal(0.7 / np.sqrt(n_features), n_features, width),
-        "worded": normal(0.15, 2 * settings.wording_width, width),
-        "entry_bias": np.zeros(width, FLOAT),
-        "layers": normal(0.3 / np.sqrt(width), depth, width, 3 * width),
-        "pooled": normal(0.1 / np.sqrt(width), width, depth * width),
-        "biases": np.zeros(depth * width, FLOAT),
-        "output": normal(0.3 / np.sqrt(width), width),
-        "output_bias": np.full(1, -3, FLOAT),
-    }
+    def neighbours(self, state: Tensor, distance: int) -> tuple[Tensor, Tensor]:
+        """Return the rows of the gaps so far before and after each gap, and zeros beyond the ends of its text."""
+        earlier = state.roll(distance, 0).mul_((self.gaps_before >= distance).float()[:, None])
+        return earlier, state.roll(-distance, 0).mul_((self.gaps_after >= distance).float()[:, None])
 
 
-def forward(
-    parameters: Parameters, batch: Batch, keep_wording: np.ndarray | float = 1, keep_hidden: np.ndarray | float = 1
-) -> tuple[np.ndarray, Callable[[np.ndarray], Parameters]]:
-    """Return the log-odds, and a function from the loss's gradient at them to its gradient at the parameters."""
-    width = len(parameters["output"])
-    units = batch.wording @ parameters["table"]
-    worded = np.concatenate([units[batch.unit_before], units[batch.unit_before + 1]], axis=1) * keep_wording
-    first = np.maximum(
-        batch.features @ parameters["entry"] + worded @ parameters["worded"] + parameters["entry_bias"], 0
-    )
-    first *= keep_hidden
-    lengths = batch.lengths[:, None].astype(FLOAT)
-    means = np.add.reduceat(first, batch.firsts) / lengths
-    context = means @ parameters["pooled"] + parameters["biases"]
-    hidden, changes, masks = [first], [], []
-    for index, layer in enumerate(parameters["layers"]):
-        distance = 1 << index
-        own, earlier, later = (hidden[-1] @ layer[:, part * width : (part + 1) * width] for part in range(3))
-        own += context[batch.text, index * width : (index + 1) * width]
-        masks.append(batch.same_text(distance))
-        own[distance:] += earlier[:-distance] * masks[-1]
-        own[:-distance] += later[distance:] * masks[-1]
-        changes.append(np.maximum(own, 0, out=own))
-        hidden.append(hidden[-1] + own)
+class Stack(nn.Module):
+    """The layers of a ``ContextNetwork``."""
 
-    def backward(slope: np.ndarray) -> Parameters:
-        gradient = {"output": slope @ hidden[-1], "output_bias": slope.sum(keepdims=True)}
-        gradient["layers"] = np.empty_like(parameters["layers"])
-        at_hidden, at_context = slope[:, None] * parameters["output"], np.empty_like(context)
-        for index in reversed(range(len(changes))):
-            distance = 1 << index
-            own = at_hidden * (changes[index] > 0)
-            at_parts = np.zeros((len(own), 3 * width), own.dtype)
-            at_parts[:, :width] = own
-            np.multiply(own[distance:], masks[index], out=at_parts[:-distance, width : 2 * width])
-            np.multiply(own[:-distance], masks[index], out=at_parts[distance:, 2 * width :])
-            at_context[:, index * width : (index + 1) * width] = np.add.reduceat(own, batch.firsts)
-            gradient["layers"][index] = hidden[index].T @ at_parts
-            at_hidden += at_parts @ parameters["layers"][index].T
-        gradient["pooled"], gradient["biases"] = means.T @ at_context, at_context.sum(0)
-        at_hidden += (at_context @ parameters["pooled"].T / lengths)[batch.text]
-        at_hidden *= (first > 0) * keep_hidden
-        gradient["entry"], gradient["worded"] = batch.features.T @ at_hidden, worded.T @ at_hidden
-        gradient["entry_bias"] = at_hidden.sum(0)
-        before, after = np.hsplit(at_hidden @ parameters["worded"].T * keep_wording, 2)
-        at_units = np.zeros_like(units)
-        at_units[batch.unit_before] = before
-        at_units[batch.unit_before + 1] += after
-        gradient["table"] = batch.wording.T @ at_units
-        return gradient
+    def __init__(self, n_inputs: int, width: int, n_layers: int, dropout: float = 0) -> None:
+        super().__init__()
+        self.entry, self.dropout = nn.Linear(n_inputs, width), nn.Dropout(dropout)
+        self.layers = nn.ParameterList(torch.randn(3 * width, width) * 0.3 / width**0.5 for _ in range(n_layers))
+        self.pooled, self.output = nn.Linear(width, n_layers * width), nn.Linear(width, 2)
+        nn.init.normal_(self.pooled.weight, std=0.1 / width**0.5)
+        nn.init.zeros_(self.pooled.bias)
+        nn.init.constant_(self.output.bias, -3)
 
-    return hidden[-1] @ parameters["output"] + parameters["output_bias"], backward
+    def forward(self, inputs: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        state = self.dropout(self.entry(inputs).relu_())
+        contexts = self.pooled(batch.averages @ state).chunk(len(self.layers), 1)
+        for depth, (layer, context) in enumerate(zip(self.layers, contexts, strict=True)):
+            change = batch.members @ context
+            for rows, weights in zip((state, *batch.neighbours(state, 1 << depth)), layer.chunk(3), strict=True):
+                change.addmm_(rows, weights)
+            state = state + change.relu_()
+        return state, self.output(state)
+
+    def export(self, entry: Tensor, entry_bias: Tensor, relative: np.ndarray) -> ContextNetwork:
+        weights = {
+            "entry": entry,
+            "entry_bias": entry_bias,
+            "layers": torch.stack([torch.cat(layer.chunk(3), 1) for layer in self.layers]),
+            "pooled": self.pooled.weight.T,
+            "biases": self.pooled.bias,
+            "output": self.output.weight[BOUNDARY],
+            "output_bias": self.output.bias[BOUNDARY : BOUNDARY + 1],
+        }
+        return ContextNetwork(relative, **{name: value.detach().numpy().copy() for name, value in weights.items()})
 
 
-def fit(
-    cases: list[Case], relative: np.ndarray, settings: Settings, rng: np.random.Generator
-) -> tuple[ContextNetwork, np.ndarray]:
-    """Return the network, whose last plain inputs are the wording's, and the stacked wording tables."""
-    sample = np.concatenate([cases[index].features for index in rng.permutation(len(cases))[:2000]], dtype=FLOAT)
-    centre, scale = sample.mean(0), np.maximum(sample.std(0), 0.1)
-    parameters = initial(len(centre), cases[0].wording.shape[1], settings, rng)
-    parameters["entry"][sample.std(0) < 0.03] = 0  # a feature that is hardly ever on must not keep a random weight
-    momentum, energy = ({name: np.zeros_like(value) for name, value in parameters.items()} for _ in range(2))
-    sizes = np.array([len(case.labels) for case in cases])
-    n_batches = max(1, sizes.sum() // settings.batch_gaps)
-    usual_weight = FLOAT(sum(case.weight * len(case.labels) for case in cases) / n_batches)
-    n_steps, step = settings.epochs * n_batches, 0
-    for _ in range(settings.epochs):
-        for group in np.array_split(rng.permutation(len(cases)), n_batches):
-            batch = Batch([cases[index] for index in group], centre, scale)
-            keep_wording = (rng.random(len(group)) >= settings.wording_dropout).astype(FLOAT)[batch.text, None]
-            keep_hidden = rng.random((len(batch.text), settings.width), FLOAT) >= settings.dropout
-            log_odds, backward = forward(parameters, batch, keep_wording, keep_hidden / FLOAT(1 - settings.dropout))
-            gradient = backward((expit(log_odds) - batch.labels) * batch.weights / usual_weight)
-            step += 1
-            rate = settings.rate * min(step / 100, 1 - step / n_steps)
-            for name, value in parameters.items():
-                momentum[name] += 0.1 * (gradient[name] - momentum[name])
-                energy[name] += max(0.005, 1 / step) * (gradient[name] ** 2 - energy[name])
-                if value.ndim > 1:
-                    value *= FLOAT(1 - rate * (settings.wording_decay if name == "table" else settings.decay))
-                # The floor keeps rare words from taking steps as long as common ones.
-                value -= FLOAT(rate) * momentum[name] / (np.sqrt(energy[name]) + (1e-4 if name == "table" else 1e-5))
-    return export(parameters, centre, scale, relative), parameters["table"]
+class Boundaries(nn.Module):
+    """The wording tables, the layers that read the clues, and those that place segments of a given length."""
 
+    def __init__(self, sample: Sequence[Text], sizes: Sizes, dropout: float = 0) -> None:
+        super().__init__()
+        features = joined([text.features for text in sample]).float()
+        self.register_buffer("centre", features.mean(0))
+        self.register_buffer("spread", features.std(0).clamp(min=0.1))
+        self.wording = nn.Parameter(0.04 * torch.randn(sample[0].wording.shape[1], sizes.wording_width))
+        self.layers = Stack(len(self.centre) + 2 * sizes.wording_width, sizes.width, sizes.n_layers, dropout)
+        self.placing = Stack(sizes.width + N_SCALE_INPUTS, sizes.width, sizes.n_placing_layers)
 
-def export(parameters: Parameters, centre: np.ndarray, scale: np.ndarray, relative: np.ndarray) -> ContextNetwork:
-    """Fold the standardisation into the first layer, and put the wording's rows before the relative columns'."""
-    entry = parameters["entry"] / scale[:, None]
-    n_plain = len(entry) - len(relative)
-    return ContextNetwork(
-        relative=relative,
-        entry=np.concatenate([entry[:n_plain], parameters["worded"], entry[n_plain:]]),
-        entry_bias=parameters["entry_bias"] - centre @ entry,
-        **{name: parameters[name] for name in ("layers", "pooled", "biases", "output", "output_bias")},
-    )
+    def read(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Return each gap's last state, and its log-odds of being a main boundary and of being a break."""
+        units = functional.embedding_bag(
+            batch.rows, self.wording, batch.first_rows, mode="sum", per_sample_weights=batch.row_weights
+        )
+        standardised = (batch.features - self.centre).div_(self.spread)
+        return self.layers(torch.cat([standardised, units[batch.unit_before], units[batch.unit_before + 1]], 1), batch)
 
+    def place(self, state: Tensor, batch: Batch, n_segments: Sequence[float]) -> Tensor:
+        """Return each gap's log-odds of being a boundary, if each text has about so many segments."""
+        scales = [
+            scale_inputs(text.n_words, len(text.features), count)
+            for text, count in zip(batch.texts, n_segments, strict=True)
+        ]
+        return self.placing(torch.cat([state, batch.by_gap(scales)], 1), batch)[1][:, BOUNDARY]
 
-def with_relative(features: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Append some columns again, in standard deviations from their mean over this text."""
-    relative = features[:, columns]
-    relative -= relative.sum(0) / len(features)
-    relative /= np.sqrt(np.einsum("ij,ij->j", relative, relative) / len(features) + np.float32(1e-3))
-    return np.concatenate([features, relative], axis=1)
+    @torch.no_grad()
+    def round_wording(self) -> tuple[np.ndarray, float]:
+        """Round the wording tables to the bytes that a model file holds. Return those, and what one step is worth."""
+        step = self.wording.abs().max().item() / 127
+        steps = (self.wording / step).round()
+        self.wording.copy_(steps * step)
+        return steps.numpy().astype(np.int8), step
+
+    def export(self, relative: np.ndarray) -> tuple[ContextNetwork, ContextNetwork]:
+        """Fold the standardisation into the first layer, and put the wording's rows before the relative columns'."""
+        of_clues, of_wording = self.layers.entry.weight.T.tensor_split([len(self.centre)])
+        of_clues = of_clues / self.spread[:, None]
+        of_plain, of_relative = of_clues.tensor_split([len(of_clues) - len(relative)])
+        entry, bias = torch.cat([of_plain, of_wording, of_relative]), self.layers.entry.bias - self.centre @ of_clues
+        placing = self.placing.export(self.placing.entry.weight.T, self.placing.entry.bias, relative[:0])
+        return self.layers.export(entry, bias, relative), placing

@@ -1,20 +1,16 @@
 """The kinds of text that users bring, put together from the labelled corpora."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
 
-from training.sources import ARTICLES, CHAT, Section, Text, Unit, load, n_words
+from training.sources import CHAT, SPEECH, Section, Text, Unit, load, n_words
 
 Item = TypeVar("Item")
 # Given some passages, the indexes of those most like each.
 Neighbours = Callable[[list[str]], np.ndarray]
-
-# An article of 1,000 words keeps about this many sections, and the number grows with this power of its length.
-SECTIONS, GROWTH = 3.6, 0.33
 
 
 def _repetition(units: list[Unit]) -> float:
@@ -23,152 +19,121 @@ def _repetition(units: list[Unit]) -> float:
     return (len(words) - len(set(words))) / (len(words) + 30)
 
 
+def _turns(units: list[Unit]) -> list[Unit]:
+    """Join each speaker's consecutive sentences, up to three, into one unit."""
+    turns = (list(turn) for _, turn in groupby(units, key=lambda unit: unit.speaker))
+    return [turn[0]._replace(text=" ".join(unit.text for unit in turn[:3])) for turn in turns]
+
+
 class Shapes:
-    """Each method draws one labelled text of its kind."""
+    """Each public method draws one labelled text of its kind from a corpus."""
 
-    def __init__(self, sources: Collection[str], split: str, neighbours: Neighbours, rng: np.random.Generator) -> None:
-        self.rng = rng
-        self.texts = {source: load(source, split) for source in sources}
-        self.articles = [text for source in ARTICLES for text in self.texts.get(source, [])]
-        self.related = neighbours([" ".join(section.text for section in text)[:3000] for text in self.articles])
-        self.heading_counts = Counter(section.heading.lower() for text in self.articles for section in text)
+    def __init__(self, split: str, neighbours: Neighbours, rng: np.random.Generator) -> None:
+        self.split, self.neighbours, self.rng = split, neighbours, rng
         self._orders: dict[str, Iterator[int]] = {}
+        self._related: dict[str, np.ndarray] = {}
 
-    def next_of(self, source: str) -> Text:
-        """Go through a corpus in shuffled order, over and over."""
-        texts = self.texts[source]
+    def whole(self, source: str) -> Text:
+        """The next text of the corpus, which is gone through in shuffled order, over and over."""
+        texts = load(source, self.split)
         if (index := next(self._orders.get(source, iter(())), None)) is None:
             self._orders[source] = iter(self.rng.permutation(len(texts)).tolist())
-            return self.next_of(source)
+            return self.whole(source)
         return texts[index]
 
-    def article(self, source: str) -> Text:
-        """A whole article or a run of its sections, with its minor headings ignored."""
-        text = self._main_sections(self.next_of(source))
-        if self.rng.random() < 0.15 and len(text) > 2:
-            first = self.rng.integers(len(text) - 1)
-            text = text[first : first + self.rng.integers(2, 6)]
-        return text
-
-    def book(self, source: str) -> Text:
-        """Several related articles, one after another."""
-        indexes = self.rng.choice(self.related[self._any_article(source)], 5, replace=False)
-        return [section for index in indexes for section in self._main_sections(self.articles[index])]
+    def part(self, source: str) -> Text:
+        """A run of a text's main sections, without its opening: a clip, or an extract."""
+        text = self.whole(source)
+        firsts = [index for index, section in enumerate(text) if index and section.level == 1]
+        if len(firsts) < 3:
+            return text
+        first = self.rng.integers(len(firsts) - 1) if self.rng.random() < 0.5 else 0
+        return text[firsts[first] : [*firsts, None][min(first + self.rng.integers(2, 9), len(firsts))]]
 
     def one_topic(self, source: str) -> Text:
-        """A single section of an article: a long one or, lest repetition alone suggest a cut, a repetitive one."""
-        sections = self._pick(self.texts[source])
-        measure, n_drawn = self._pick([(len, 2), (_repetition, 6)])
+        """A single section: a long one or, lest repetition alone suggest a cut, a repetitive one."""
+        sections = self._any_text(source)
+        measure, n_drawn = self._pick([(len, 2), (_repetition, 4)])
         return [max((self._pick(sections) for _ in range(n_drawn)), key=lambda section: measure(section.units))]
 
     def excerpts(self, source: str) -> Text:
-        """A few sentences each from unrelated articles."""
+        """A few sentences each from unrelated texts."""
         shortest, longest = self._pick([(3, 11), (3, 11), (3, 6), (6, 14), (8, 25)])
+        others = ["books-nonfiction", "books-nonfiction", "wikipedia-en-2019", "manuals", "papers-elife-plos"]
+        is_mixed = source.startswith("wikipedia") and self.rng.random() < 0.5
         text = []
         for _ in range(self._count()):
-            sections = self._pick(self.texts[source])
+            sections = self._any_text(self._pick(others) if is_mixed and self.rng.random() < 0.5 else source)
             units = [unit for section in sections[self.rng.integers(len(sections)) :][:4] for unit in section.units]
-            skip = self.rng.integers(max(1, len(units) - longest)) if self.rng.random() < 0.5 else 0
-            text.append(self._passage(units[skip : skip + self.rng.integers(shortest, longest + 1)]))
+            is_inside = len(units) > 100 or self.rng.random() < 0.5
+            skip = self.rng.integers(max(1, len(units) - longest)) if is_inside else 0
+            text.append(_passage(units[skip : skip + self.rng.integers(shortest, longest + 1)], sections))
         return text
 
     def stories(self, source: str) -> Text:
         """Longer passages, each with its own turns of thought, often on related subjects: like the news."""
         count, usual_length = self._count(), self._pick([7, 10, 10, 14, 24])
         if self.rng.random() < 0.7:
-            anchor = self._any_article(source)
-            choices = self.related[anchor, : self._pick([14, 40])]
+            texts = self._related_texts(source, count, self._pick([14, 40]))
         else:
-            choices = np.arange(len(self.articles))
+            texts = [self._any_text(source) for _ in range(count)]
         text = []
-        for index in self.rng.choice(choices, min(count, len(choices)), replace=False):
-            sections = self.articles[index]
+        for sections in texts:
             first = 0 if self.rng.random() < 0.3 else self.rng.integers(len(sections))
             units = [unit for section in sections[first:] for unit in section.units]
-            text.append(self._passage(units[: max(3, round(usual_length * self.rng.lognormal(0, 0.5)))]))
+            text.append(_passage(units[: max(3, round(usual_length * self.rng.lognormal(0, 0.5)))], sections))
         return text
 
     def reports(self, source: str) -> Text:
-        """Sections that keep repeating their subject, as news reports do, from closely related articles."""
-        choices = self.related[self._any_article(source), : self._pick([14, 14, 40])]
+        """Sections that keep repeating their subject, as news reports do, from closely related texts."""
         text = []
-        for index in self.rng.choice(choices, self._count(), replace=False):
-            sections = self.articles[index]
+        for sections in self._related_texts(source, self._count(), self._pick([14, 14, 40])):
             drawn = (self._pick(sections).units[: self.rng.integers(5, 25)] for _ in range(5))
-            text.append(self._passage(max(drawn, key=_repetition)))
+            text.append(_passage(max(drawn, key=_repetition), sections))
         return text
-
-    def feed(self, source: str) -> Text:
-        """A long run of such stories."""
-        draw = self._pick([self.stories, self.reports])
-        return [story for _ in range(self.rng.integers(3, 12)) for story in draw(source)]
-
-    def meeting(self, source: str) -> Text:
-        """A whole meeting, or a run of its topics."""
-        text = self.next_of(source)
-        if self.rng.random() < 0.3 and len(text) > 3:
-            first = self.rng.integers(len(text) - 2)
-            text = text[first : first + self.rng.integers(3, 7)]
-        return text
-
-    def talk(self, source: str) -> Text:
-        """A meeting with its short interjections and its speakers left out: the nearest thing here to a lecture."""
-        shortest = self.rng.integers(4, 9)
-        sections = (
-            Section(heading, [Unit(unit.text, True, None) for unit in units if n_words([unit]) > shortest])
-            for heading, units in self.meeting(source)
-        )
-        return [section for section in sections if section.units]
-
-    def chat(self, source: str) -> Text:
-        return self.next_of(source)
 
     def conversations(self, source: str) -> Text:
         """Short exchanges from different conversations, one after another; some with their greetings or farewells."""
         text = []
         for _ in range(self.rng.integers(2, 8)):
-            sections, n_units = self._pick(self.texts[source]), self.rng.integers(4, 12)
+            sections, n_units = self._any_text(source), self.rng.integers(4, 12)
             if source == CHAT:
                 units = [unit for section in sections[self.rng.integers(2) :] for unit in section.units]
             else:
                 section = sections[-1] if self.rng.random() < 0.25 else self._pick(sections)
-                units = [unit for unit in section.units if 4 < n_words([unit]) < 70]
+                units = [unit for unit in _turns(section.units) if 4 < n_words([unit]) < 50]
             closing = self.rng.integers(n_units + 1) if self.rng.random() < 0.4 and len(units) > n_units else 0
             if units:
-                text.append(self._passage(units[: n_units - closing] + units[len(units) - closing :]))
+                chosen = units[: n_units - closing] + units[len(units) - closing :]
+                # The same two names throughout, so that a new name does not give a boundary away.
+                named = [unit._replace(speaker="AB"[index % 2]) for index, unit in enumerate(chosen)]
+                text.append(_passage(named, sections))
         return text
 
-    def _main_sections(self, text: Text) -> Text:
-        """Fold subsections into their sections, as far as the labels, which give no level, allow a guess.
+    def feed(self, source: str) -> Text:
+        """A long run of stories, or of conversations."""
+        if source in SPEECH:
+            return [talk for _ in range(self.rng.integers(4, 40)) for talk in self.conversations(source)]
+        draw = self._pick([self.stories, self.reports, self.excerpts])
+        return [story for _ in range(self.rng.integers(3, 14)) for story in draw(source)]
 
-        A long text has longer sections, not just more. Headings that many articles share, such as "History", are
-        the likeliest to be main ones; one just after a very short section is likely its first subheading.
-        """
-        # In English words, or the like: bytes serve Japanese too.
-        sizes = np.array([1 + len(section.text.encode()) / 6.3 for section in text])
-        wanted = max(2, round(SECTIONS * (sizes.sum() / 1000) ** GROWTH * self.rng.lognormal(0, 0.3)))
-        if len(text) <= wanted:
-            return text
-        shared = np.log([self.heading_counts[section.heading.lower()] or 1 for section in text[1:]])
-        vocabularies = [{word for word in section.text.lower().split() if len(word) > 5} for section in text]
-        overlap = np.array([len(a & b) / (1 + min(len(a), len(b))) for a, b in pairwise(vocabularies)])
-        standing = shared.clip(0, 3) + np.log(sizes[:-1].clip(1, 100)) + 0.3 * np.log(sizes[1:]) - 8 * overlap
-        kept = [0, *np.sort(np.argsort(-standing, kind="stable")[: wanted - 1] + 1).tolist(), len(text)]
-        return [
-            Section(text[first].heading, [unit for section in text[first:end] for unit in section.units])
-            for first, end in pairwise(kept)
-        ]
+    def _related_texts(self, source: str, count: int, n_nearest: int) -> list[Text]:
+        texts = load(source, self.split)
+        if source not in self._related:
+            openings = [" ".join(section.text for section in text[:8])[:3000] for text in texts]
+            self._related[source] = self.neighbours(openings)
+        nearest = self._related[source][self.rng.integers(len(texts)), :n_nearest]
+        return [texts[index] for index in self.rng.choice(nearest, count, replace=False)]
 
-    def _any_article(self, source: str) -> int:
-        """Return an index in ``articles``."""
-        before = sum(len(self.texts.get(other, ())) for other in ARTICLES[: ARTICLES.index(source)])
-        return before + int(self.rng.integers(len(self.texts[source])))
+    def _any_text(self, source: str) -> Text:
+        return self._pick(load(source, self.split))
 
     def _count(self) -> int:
         return int(self.rng.integers(2, 5) if self.rng.random() < 0.3 else self.rng.integers(4, 15))
 
-    def _passage(self, units: list[Unit]) -> Section:
-        return Section("", [units[0]._replace(opens_paragraph=True), *units[1:]])
-
     def _pick(self, items: list[Item]) -> Item:
         return items[self.rng.integers(len(items))]
+
+
+def _passage(units: list[Unit], origin: Text) -> Section:
+    return Section("", units, language=origin[0].language)

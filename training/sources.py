@@ -9,11 +9,14 @@ from evaluation.sets import data_folder, path_of
 
 DATA = data_folder()
 
-ARTICLES = ("wikischools", "kyoto-en")
-MEETINGS = ("qmsum-ami", "qmsum-icsi", "qmsum-committee")
+ENCYCLOPEDIAS = ("wikipedia-en", "wikipedia-en-2019", "kyoto-en")
+DOCUMENTS = ("papers-elife-plos", "manuals", "proposals-peps", "legal-canada", "legal-github", "books-nonfiction")
+TALKS = ("podcast-changelog", "podcast-changelog-news", "podcast-optech", "podcast-devtools", "talks-bitcoin")
+MEETINGS = ("meetings-ethereum", "meetings-tinyrec", "qmsum-ami", "qmsum-icsi")
 CHAT = "tiage"
-JAPANESE = "kyoto-ja"
-SOURCES = (*ARTICLES, *MEETINGS, CHAT, JAPANESE)
+MULTILINGUAL = ("reports-almanac", "guides-multilingual", "kyoto-ja")
+SPEECH = (*TALKS, *MEETINGS, CHAT)
+SOURCES = (*ENCYCLOPEDIAS, *DOCUMENTS, *SPEECH, *MULTILINGUAL)
 
 
 class Unit(NamedTuple):
@@ -25,8 +28,12 @@ class Unit(NamedTuple):
 
 
 class Section(NamedTuple):
+    """The text from one heading or chapter mark to the next. Level 1 is the outermost."""
+
     heading: str
     units: list[Unit]
+    level: int = 1
+    language: str = "en"
 
     @property
     def text(self) -> str:
@@ -40,15 +47,22 @@ Text = list[Section]
 def load(source: str, split: str = "train") -> list[Text]:
     """Return the labelled texts of one corpus."""
     with gzip.open(path_of(f"{source}.{split}"), "rt", encoding="utf-8") as lines:
-        return [[_section(segment) for segment in json.loads(line)["segments"]] for line in lines]
+        return [
+            [_section(segment, _language(source, record)) for segment in record["segments"]]
+            for record in map(json.loads, lines)
+        ]
 
 
-def _section(segment: dict) -> Section:
+def _language(source: str, record: dict) -> str:
+    return record.get("source", "ja")[:2] if source in MULTILINGUAL else "en"
+
+
+def _section(segment: dict, language: str) -> Section:
     sentences = segment["sentences"]
-    openers = {0, *segment.get("paragraph_starts", ())}
     speakers = segment.get("speakers") or [None] * len(sentences)
+    openers = set(segment.get("paragraph_starts", ()))
     units = [Unit(text, index in openers, speakers[index]) for index, text in enumerate(sentences)]
-    return Section(segment.get("label") or "", units)
+    return Section(segment.get("label") or "", units, segment.get("level", 1), language)
 
 
 def n_words(units: list[Unit]) -> int:

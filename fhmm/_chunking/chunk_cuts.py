@@ -48,6 +48,7 @@ class Request:
     free_edges: NDArray[np.int64]  # its answer without limits: 0, each cut, and the text's length
     # Under a least duration: for each of some edges, the last one that may come just before it.
     latest: Callable[[NDArray[np.int64]], NDArray[np.int64]] | None = None
+    near_misses: bool = False
 
 
 class Fitter:
@@ -155,6 +156,7 @@ class Fitter:
         request = self.request
         places = decode(
             request.probabilities,
+            near_misses=request.near_misses,
             n_segments=request.n_segments and min(request.n_segments, len(self.nodes) - 1),
             granularity=request.granularity,
             allowed=Allowed(

@@ -3,6 +3,9 @@
 A cut earns the probability of a boundary exactly there, and the probability of one in each window of half a segment
 that it falls in, as Pk and WindowDiff count them. A window pays once, so doubt spread over neighbouring gaps gives
 one cut, at its centre of mass, rather than none or several.
+
+With ``near_misses``, most of what a cut earns at its own gap is earned for a boundary within three gaps instead. That
+suits the bundled network on real documents, where readers disagree by a sentence or two.
 """
 
 import math
@@ -15,6 +18,8 @@ from fhmm._decoding.paths import Lattice, NoPathError
 
 EXACT_WEIGHT = 0.4  # the rest goes to the windows
 CUT_COST = 0.36
+_NEAR_EXACT_WEIGHT, _NEAR_WEIGHT, _NEAR_CUT_COST = 0.1, 0.25, 0.39
+_NEARNESS = np.array([0.4, 0.8, 1, 1, 1, 0.8, 0.4])
 # Where boundaries are likely but none can be placed with confidence, still make this share of the expected cuts.
 LEAST_SHARE = 0.6
 # Orders the gaps whose probabilities are all but zero, for the cuts that a count or a size limit forces.
@@ -38,17 +43,18 @@ def decode(
     n_segments: int | None = None,
     granularity: float = 1.0,
     allowed: Allowed | None = None,
+    near_misses: bool = False,
 ) -> NDArray[np.int64]:
     """Return the gaps to cut at or, with ``allowed``, its places. Raise NoPathError if it allows no such cutting."""
     if allowed is None and n_segments is not None:
         n_segments = min(n_segments, len(probabilities) + 1)
     probabilities = probabilities.clip(_FLOOR, 1 - _FLOOR)
     if n_segments is not None:
-        return _lattice(_rescaled(probabilities, n_segments - 1), allowed).best_with(n_segments)[1:-1] - 1
+        return _lattice(rescaled(probabilities, n_segments - 1), allowed, near_misses).best_with(n_segments)[1:-1] - 1
     if granularity != 1:
-        probabilities = _rescaled(probabilities, granularity * probabilities.sum())
-    lattice = _lattice(probabilities, allowed)
-    path = lattice.best(CUT_COST)
+        probabilities = rescaled(probabilities, granularity * probabilities.sum())
+    lattice = _lattice(probabilities, allowed, near_misses)
+    path = lattice.best(_NEAR_CUT_COST if near_misses else CUT_COST)
     fewest = 1 + int(LEAST_SHARE * probabilities.sum() + 0.25)
     if len(path) - 1 < fewest and not (allowed and allowed.merges):
         try:
@@ -58,7 +64,7 @@ def decode(
     return path[1:-1] - 1
 
 
-def _rescaled(probabilities: NDArray[np.float64], n_cuts: float) -> NDArray[np.float64]:
+def rescaled(probabilities: NDArray[np.float64], n_cuts: float) -> NDArray[np.float64]:
     """Multiply every gap's odds by one factor, so that about ``n_cuts`` boundaries are expected."""
     n_cuts = min(n_cuts, len(probabilities) - 0.25)
     if n_cuts <= _FLOOR:
@@ -75,14 +81,28 @@ def _rescaled(probabilities: NDArray[np.float64], n_cuts: float) -> NDArray[np.f
     return shifted.clip(_FLOOR, 1 - _FLOOR)
 
 
-def _lattice(probabilities: NDArray[np.float64], allowed: Allowed | None) -> Lattice:
+def _nearby(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the chance of a boundary near each gap, discounted where a likelier gap would find the same one."""
+    margin = np.zeros(len(_NEARNESS) // 2)
+    padded = np.concatenate([margin, probabilities, margin])
+    around = np.array([padded[first : first + len(probabilities)] for first in range(len(_NEARNESS))])
+    peak = around.max(0)
+    return np.minimum(_NEARNESS @ around, 1) * np.sqrt(probabilities / peak) * (1 - peak + probabilities)
+
+
+def _lattice(probabilities: NDArray[np.float64], allowed: Allowed | None, near_misses: bool) -> Lattice:
     n_gaps = len(probabilities)
+    if near_misses:
+        own_weight = _NEAR_EXACT_WEIGHT + _NEAR_WEIGHT
+        own = _NEAR_EXACT_WEIGHT * probabilities + _NEAR_WEIGHT * _nearby(probabilities)
+    else:
+        own_weight, own = EXACT_WEIGHT, EXACT_WEIGHT * probabilities
     width = max(1, round((n_gaps + 1) / (probabilities.sum() + 1) / 2))
     # Window w holds the gaps w - width + 1 to w, so each gap is in `width` windows, at the ends of the text too.
     running = np.concatenate([np.zeros(width), probabilities, np.zeros(width - 1)]).cumsum()
     in_window = np.minimum(running[width:] - running[:-width], 1)
-    covered = np.concatenate([[0], in_window]).cumsum() * ((1 - EXACT_WEIGHT) / width)
-    reward = np.concatenate([[0], EXACT_WEIGHT * probabilities + _TIE_BREAK * np.log(probabilities), [0]])
+    covered = np.concatenate([[0], in_window]).cumsum() * ((1 - own_weight) / width)
+    reward = np.concatenate([[0], own + _TIE_BREAK * np.log(probabilities), [0]])
     left = np.concatenate([[0], covered[:n_gaps], covered[-1:]])
     right = np.concatenate([[0], covered[width:], covered[-1:]])
     if allowed is None:

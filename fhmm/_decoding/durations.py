@@ -26,14 +26,20 @@ def latest_starts(document: Document, edges: NDArray[np.int64], seconds: float) 
 
 
 def decode_with_duration(
-    probabilities: NDArray[np.float64], latest: NDArray[np.int64], n_segments: int | None, granularity: float
+    probabilities: NDArray[np.float64],
+    latest: NDArray[np.int64],
+    n_segments: int | None,
+    granularity: float,
+    near_misses: bool,
 ) -> NDArray[np.int64]:
     """Return the best gaps to cut at, given ``latest_starts`` of all the gaps."""
     n_gaps = len(probabilities)
     allowed = Allowed(np.arange(n_gaps), np.zeros(n_gaps), np.zeros_like(latest), latest, merges=True)
     count = n_segments and min(n_segments, n_gaps + 1)
     try:
-        return decode(probabilities, n_segments=count, granularity=granularity, allowed=allowed)
+        return decode(
+            probabilities, n_segments=count, granularity=granularity, allowed=allowed, near_misses=near_misses
+        )
     except NoPathError as error:
         asked, limit = Option("n_segments", int(n_segments or 0)), Option("min_duration")
         raise NoPathError(asked, " cannot meet ", limit, f", which allows at most {error.possible}.") from None

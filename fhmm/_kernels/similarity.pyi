@@ -18,6 +18,14 @@ def word_units(
     step: float,
     out: NDArray[np.float32],
 ) -> None: ...
+def add_word_pairs(
+    paired: NDArray[np.int8],
+    pair_rows: NDArray[np.int16],
+    rows: NDArray[np.int32],
+    edges: NDArray[np.int64],
+    step: float,
+    out: NDArray[np.float32],
+) -> None: ...
 def vector_cosines(
     vectors: NDArray[np.float32],
     weights: NDArray[np.float32] | None,

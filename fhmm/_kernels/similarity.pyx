@@ -5,7 +5,7 @@ windows[w, 1, g] - 1. Neither bound ever descends. ``out`` is (n_gaps, n_windows
 """
 
 from libc.math cimport sqrt, sqrtf
-from libc.stdint cimport int8_t, int32_t, int64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t
 from libc.string cimport memset
 
 from fhmm._kernels.simd cimport prefetch
@@ -77,6 +77,34 @@ def word_units(
                 word = edges[unit] + place if place < N_PLACES - 1 else edges[unit + 1] - 1
                 if word < edges[unit + 1] and 0 <= rows[word] < placed.shape[1]:
                     add_row(&out[unit, 0], &placed[place, rows[word], 0], step, n_columns)
+
+
+def add_word_pairs(
+    const int8_t[:, ::1] paired,
+    const int16_t[:, ::1] pair_rows,
+    const int32_t[::1] rows,
+    const int64_t[::1] edges,
+    float step,
+    float[:, ::1] out,
+):
+    """Add to ``out`` (n_units, n) ``step`` times the row of ``paired`` (n_pairs, n) for each pair of adjacent words.
+
+    ``pair_rows`` (n_common, n_common) has -1 for no row. A pair that ends at place p of its unit, counted from 0,
+    weighs sqrt(2 / (p + 3)), since a sentence announces a topic in its first words.
+    """
+    cdef Py_ssize_t unit, word, row, n_common = pair_rows.shape[0]
+    with nogil:
+        for unit in range(out.shape[0]):
+            for word in range(edges[unit] + 1, edges[unit + 1]):
+                if 0 <= rows[word - 1] < n_common and 0 <= rows[word] < n_common:
+                    row = pair_rows[rows[word - 1], rows[word]]
+                    if row >= 0:
+                        add_row(
+                            &out[unit, 0],
+                            &paired[row, 0],
+                            step * sqrtf(<float>2 / (word - edges[unit] + 3)),
+                            paired.shape[1],
+                        )
 
 
 def vector_cosines(

@@ -36,8 +36,8 @@ class ContextNetwork:
     def n_features(self) -> int:
         return len(self.entry) - len(self.relative)
 
-    def log_odds(self, features: Matrix) -> Matrix:
-        """Return (n_gaps,) from the features (n_gaps, n_features) of one text's gaps, in order; n_gaps >= 1."""
+    def run(self, features: Matrix) -> tuple[Matrix, Matrix]:
+        """Return the last state (n_gaps, width) and the log-odds, from the features of a text's gaps; n_gaps >= 1."""
         if len(features) == 0 or features.shape[1] != self.n_features:
             raise ValueError(f"The network needs features of shape (n_gaps, {self.n_features}), not {features.shape}.")
         if features.dtype != np.float32 or features.strides[1] != features.itemsize:
@@ -47,7 +47,7 @@ class ContextNetwork:
         hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, width), np.float32)
         space = np.zeros((3, max(n_inputs, width)), np.float32)
         context.log_odds(features, self.relative, *self._padded, inputs, hidden, space, out)
-        return out + self.output_bias
+        return hidden[0, :n_gaps, : len(self.output)], out + self.output_bias
 
     @cached_property
     def _padded(self) -> tuple[Matrix, Matrix, Matrix, Matrix]:
@@ -80,7 +80,7 @@ class ContextNetwork:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
-    def _from_state(cls, state: State) -> Self:
+    def _from_state(cls, state: State, largest_input: float = 1) -> Self:
         (width,) = stored_array(state, "output", np.float32, (None,)).shape
         n_layers = len(stored_array(state, "layers", np.float32, (None, width, 3 * width)))
         shapes = {
@@ -101,6 +101,6 @@ class ContextNetwork:
         relative, n_features = network.relative, network.n_features
         if n_features < max(len(relative), 1) or not ((relative >= 0) & (relative < n_features)).all():
             raise ValueError("the network's layers do not fit together")
-        if not network._largest_value() < _SAFE_VALUE:
+        if not largest_input * network._largest_value() < _SAFE_VALUE:
             raise ValueError("the network's weights are so large that it could overflow")
         return network

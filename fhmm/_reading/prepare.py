@@ -22,15 +22,23 @@ Openings = Callable[[Reading], NDArray[np.float32]]
 _RUN_WORDS, _ENDLESS_WORDS = 50, 300
 _COMMAS = ",;，、；،"
 # Inside such a run, possible cuts are more than _SPACING words apart, and about twice that on average.
-_SPACING = 4
+_SPACING, _LONGEST_UNIT = 4, 14
 # What was said starts within this many characters of its label, as after a CRLF.
 _AFTER_LABEL = 2
 
 
 def read(
-    document: Document, cache: WordCache, openings: Openings | None = None, *, keep_labels: bool = False
+    document: Document,
+    cache: WordCache,
+    openings: Openings | None = None,
+    *,
+    keep_labels: bool = False,
+    finely: bool = False,
 ) -> Reading:
-    """Return the reading of a whole document. With ``keep_labels``, speakers' names stay in it as stop words."""
+    """Return the reading of a whole document. With ``keep_labels``, speakers' names stay in it as stop words.
+
+    ``finely`` offers more cuts in unpunctuated text than models of format version 1 were given.
+    """
     layout, analyzer = document._layout, cache.analyzer
     unread, kept = ((), layout.labels) if keep_labels else (layout.labels, ())
     spoken = without_labels(document.text, unread) if unread else document.text
@@ -54,7 +62,7 @@ def read(
         _in_cache=in_cache,
     )
     if layout.sentence_starts is None and (runs := _unpunctuated_runs(spoken, words)):
-        extra = _word_gaps(reading, runs, openings)
+        extra = _word_gaps(reading, runs, openings, finely)
         gaps = np.concatenate([words.sentence_words[1:], extra])
         offsets = np.concatenate(
             [words.sentence_starts[1:], before_labels(cut_offsets(reading, extra), document.text, unread)]
@@ -121,23 +129,37 @@ def _unpunctuated_runs(text: str, words: Words) -> list[tuple[int, int]]:
     return runs
 
 
-def _word_gaps(reading: Reading, runs: list[tuple[int, int]], openings: Openings | None) -> NDArray[np.int64]:
+def _word_gaps(
+    reading: Reading, runs: list[tuple[int, int]], openings: Openings | None, finely: bool
+) -> NDArray[np.int64]:
     """Choose possible cuts inside the runs: the words that would open a sentence better than their neighbours."""
     n_words = len(reading.forms)
     scores = np.zeros(n_words, np.float32) if openings is None else openings(reading)
     # With no better reason, the cuts fall at even steps.
     scores[:: 2 * _SPACING] += 1e-3
-    chosen = np.zeros(n_words, bool)
+    possible = np.zeros(n_words, bool)
     for first, end in runs:
-        chosen[first + _SPACING : end - _SPACING + 1] = True
+        possible[first + _SPACING : end - _SPACING + 1] = True
         spans = reading.spans[first:end]
         if reading.text.count("\u200b", spans[0, 0], spans[-1, 1]) * 2 * _SPACING >= end - first:
             # Zero-width spaces mark the true words of Thai or Khmer, of which the scanner's are only pieces.
             scores[first + 1 : end][spans[1:, 0] == spans[:-1, 1]] = -np.inf
-    for distance in range(1, _SPACING + 1):
-        chosen[distance:] &= scores[distance:] > scores[:-distance]
-        chosen[:-distance] &= scores[:-distance] >= scores[distance:]
+    chosen = possible & _are_peaks(scores)
+    if finely:
+        # A word may have lost only to one that lost in turn, which leaves a long stretch with nowhere to cut.
+        is_near = np.convolve(chosen, np.ones(2 * _SPACING + 1), "same") > 0
+        units = chosen.cumsum()
+        is_long = np.bincount(units)[units] > _LONGEST_UNIT
+        chosen |= possible & is_long & _are_peaks(np.where(is_near, -np.inf, scores))
     return np.flatnonzero(chosen)
+
+
+def _are_peaks(scores: NDArray[np.floating]) -> NDArray[np.bool_]:
+    peaks = np.ones(len(scores), bool)
+    for distance in range(1, _SPACING + 1):
+        peaks[distance:] &= scores[distance:] > scores[:-distance]
+        peaks[:-distance] &= scores[:-distance] >= scores[distance:]
+    return peaks
 
 
 def cut_offsets(reading: Reading, words: NDArray[np.int64]) -> NDArray[np.int64]:

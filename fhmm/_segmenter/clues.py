@@ -11,6 +11,7 @@ from fhmm.evidence._cohesion import Cohesion
 from fhmm.evidence._cues import Cues
 from fhmm.evidence._entities import Entities
 from fhmm.evidence._first_uses import FirstUses
+from fhmm.evidence._position import Position
 from fhmm.evidence._pronouns import Pronouns
 from fhmm.evidence._similarity import Similarity
 from fhmm.evidence._structure import Structure
@@ -19,7 +20,7 @@ from fhmm.evidence._synonyms import Synonyms
 
 # Clues that keep all they need in their own state.
 SELF_CONTAINED: dict[str, type[Evidence]] = {
-    clue.name: clue for clue in (Cues, Bigrams, Entities, Synonyms, FirstUses, Pronouns, Structure, Style)
+    clue.name: clue for clue in (Cues, Bigrams, Entities, Synonyms, FirstUses, Pronouns, Structure, Style, Position)
 }
 NAMES = (NETWORK, "word-frequency", *SELF_CONTAINED, "topics", "cohesion", "similarity", "wording")
 

@@ -77,7 +77,7 @@ class Feed:
         offsets, probabilities = scored.offsets + self.window_start, scored.probabilities
         # The decoder is told of the final cuts, so that it does not make one of them again at the next gap.
         known = np.where(np.isin(offsets, self.cuts), 1.0, probabilities)
-        found = offsets[decode(known, granularity=self.options.granularity)]
+        found = offsets[decode(known, granularity=self.options.granularity, near_misses=scored.near_misses)]
         found = found[(found > self.cuts[-1]) & (found >= overdue) & (found <= ripe)].tolist()
 
         edges = self.cuts[-1:]

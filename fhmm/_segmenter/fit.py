@@ -1,5 +1,6 @@
 """Learn a model from a user's texts, with or without their true boundaries."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,13 +10,13 @@ from fhmm._document import Document
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._reading.body import body_of
 from fhmm._segmenter import gold, maxent, storage, word_statistics
-from fhmm._segmenter.clues import shared_clues
+from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
 from fhmm._segmenter.maxent import NETWORK, MaxEnt
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.passages import corpus_of, passages
+from fhmm._segmenter.word_lists import WordLists
 from fhmm._text.analyzer import Analyzer
 from fhmm.evidence._base import Evidence, UsesTagger
-from fhmm.evidence._cues import Cues
 from fhmm.evidence._synonyms import Synonyms
 from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
 from fhmm.evidence._word_frequency import DEFAULT_WINDOW
@@ -86,10 +87,10 @@ def _mean_segment(labelled: Labelled) -> int:
 def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled, synonyms: Synonyms | None) -> MaxEnt:
     assert general.maxent is not None
     available = {clue.name: clue for clue in general.maxent.clues} | shared_clues(model)
-    if synonyms is not None:
-        available[Synonyms.name] = synonyms
     under_network = tuple(available[clue.name] for clue in general.maxent.clues) if NETWORK in recipe.features else ()
     if not labelled:
+        if synonyms is not None:
+            warnings.warn("WordNet was not used: only labelled texts can show what synonyms are worth.", stacklevel=4)
         return replace(general.maxent, clues=under_network)
 
     examples = [
@@ -103,9 +104,13 @@ def _fit_maxent(recipe: Recipe, model: Model, general: Model, labelled: Labelled
             f"The labelled texts have {n_boundaries} boundaries at {n_gaps} sentence gaps. Learning needs both "
             "gaps that are boundaries and gaps that are not."
         )
-    tagger = next(clue._tagger for clue in general.maxent.clues if isinstance(clue, UsesTagger))
-    available[Cues.name] = Cues()
-    chosen = (available[item] if isinstance(item, str) else item for item in recipe.features if item != NETWORK)
+    tagger, bundled_synonyms = WordLists.bundled()
+    available[Synonyms.name] = synonyms or bundled_synonyms
+    available |= {name: kind() for name, kind in SELF_CONTAINED.items() if name not in available}
+    features = recipe.features
+    if synonyms is not None and NETWORK in features and Synonyms.name not in features:
+        features = [*features, Synonyms.name]
+    chosen = (available[item] if isinstance(item, str) else item for item in features if item != NETWORK)
     own = [
         (clue._with_tagger(tagger) if isinstance(clue, UsesTagger) else clue).fit(examples)
         for clue in chosen

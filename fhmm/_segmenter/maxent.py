@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._maxent.context import ContextNetwork
+from fhmm._decoding.decoder import rescaled
 from fhmm._maxent.logistic import fit_binary, sigmoid
+from fhmm._maxent.network import Network, Scale
 from fhmm._progress import report
 from fhmm._reading.reading import Example, Reading
 from fhmm.evidence._base import Evidence
@@ -41,20 +41,6 @@ def feature_names(clues: Sequence[Evidence]) -> list[str]:
     return [f"{clue.name}: {feature}" for clue in clues for feature in clue.feature_names]
 
 
-class Network(NamedTuple):
-    """Hidden layers, and the names of the features that they read, in order."""
-
-    inputs: tuple[str, ...]
-    layers: ContextNetwork
-
-    def columns(self, clues: Sequence[Evidence]) -> NDArray[np.intp]:
-        """Find the inputs among the clues' features. Where two clues share a name, the first is meant."""
-        places = {name: place for place, name in reversed(list(enumerate(feature_names(clues))))}
-        if len(self.inputs) != self.layers.n_features or not places.keys() >= set(self.inputs):
-            raise ValueError("the network needs more features than the clues give")
-        return np.array([places[name] for name in self.inputs])
-
-
 @dataclass(frozen=True, eq=False)
 class MaxEnt:
     """The log-odds are linear in the clues' features and, if there is a network, in its output."""
@@ -69,16 +55,21 @@ class MaxEnt:
     _columns: NDArray[np.intp] = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "_columns", self.network and self.network.columns(self.clues))
+        object.__setattr__(self, "_columns", self.network and self.network.columns(feature_names(self.clues)))
 
-    def probabilities(self, reading: Reading) -> NDArray[np.float64]:
-        """Return (n_gaps,), for a reading with at least one gap."""
+    def probabilities(self, reading: Reading, scale: Scale | None = None) -> NDArray[np.float64]:
+        """Return (n_gaps,), for a reading with at least one gap.
+
+        A ``scale`` changes which gaps the network prefers, but not how many boundaries it expects.
+        """
         features = gather(self.clues, reading)
         (weighed,) = self.weights.nonzero()  # beside a network, few are
         log_odds = features[:, weighed] @ self.weights[weighed] + self.intercept
-        if self.network is not None:
-            log_odds += self.network_weight * self.network.layers.log_odds(features.take(self._columns, axis=1))
-        return sigmoid(log_odds)
+        if self.network is None:
+            return sigmoid(log_odds)
+        verdicts = self.network.log_odds(features.take(self._columns, axis=1), len(reading.forms), scale)
+        own, *at_scale = (sigmoid(log_odds + self.network_weight * verdict) for verdict in verdicts)
+        return rescaled(at_scale[0], own.sum()) if at_scale else own
 
     def named_weights(self) -> dict[str, float]:
         named = {"intercept": self.intercept} | ({} if self.network is None else {NETWORK: self.network_weight})
@@ -89,11 +80,11 @@ class MaxEnt:
 
 def train(clues: Sequence[Evidence], network: Network | None, examples: Sequence[Example]) -> MaxEnt:
     """Weigh the clues. With a network, the prior is centred on trusting it alone, so a few labels do no harm."""
-    columns = np.empty(0, np.intp) if network is None else network.columns(clues)
+    columns = np.empty(0, np.intp) if network is None else network.columns(feature_names(clues))
     blocks = []
     for reading, _ in examples:
         features = gather(clues, reading)
-        verdict = np.zeros(len(features)) if network is None else network.layers.log_odds(features[:, columns])
+        verdict = network.log_odds(features[:, columns], len(reading.forms))[0] if network else np.zeros(len(features))
         blocks.append(np.column_stack([features, verdict.astype(np.float32)]))
         report("Gathering evidence", len(blocks), len(examples))
     table = np.concatenate(blocks)

@@ -11,6 +11,7 @@ from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._document import Document
 from fhmm._errors import Option, OptionError
 from fhmm._hmm.model import ForgetfulHMM
+from fhmm._maxent.network import Scale
 from fhmm._reading.body import body_of
 from fhmm._reading.prepare import read
 from fhmm._reading.reading import Reading
@@ -79,7 +80,8 @@ class Model:
         """Return the document's words and gaps."""
         code = self.language if language is None else language_code(language)
         openings = None if self.wording is None else self.wording.sentence_openings
-        return read(document, self.word_cache(code), openings, keep_labels=not self.unread_labels(document._layout))
+        keep_labels = not self.unread_labels(document._layout)
+        return read(document, self.word_cache(code), openings, keep_labels=keep_labels, finely=not self.sees_headings)
 
     def unread_labels(self, layout: Layout) -> tuple[tuple[int, int], ...]:
         """Return the labels whose words a reading leaves out. Older models took speakers' names for stop words."""
@@ -109,12 +111,17 @@ class Model:
         return as_foreign(reading) if is_foreign else reading
 
     def probabilities(
-        self, reading: Reading, method: str, threshold: float = 0.0, window: int | None = None
+        self,
+        reading: Reading,
+        method: str,
+        threshold: float = 0.0,
+        window: int | None = None,
+        scale: Scale | None = None,
     ) -> NDArray[np.float64]:
-        """Return the probability of a boundary at each gap. The last two options are for word frequency."""
+        """Return the probability of a boundary at each gap. Word frequency takes two options, maxent a scale."""
         score: Callable[[Reading], NDArray[np.floating]]
         if method == "maxent":
-            score, reading = self.required_maxent().probabilities, self.for_clues(reading)
+            score, reading = partial(self.required_maxent().probabilities, scale=scale), self.for_clues(reading)
         elif method == "word-frequency":
             score = partial(self.word_frequency.probabilities, threshold=threshold, window=window)
         elif method == "topic-cohesion":

@@ -9,6 +9,7 @@ from fhmm._chunking.chunk_cuts import Limits
 from fhmm._chunking.chunks import check_limits
 from fhmm._errors import Option, OptionError
 from fhmm._labelling.titler import Titler, check_titler
+from fhmm._maxent.network import Scale
 from fhmm._segmenter.model import METHODS
 from fhmm._text.languages import language_code
 
@@ -54,6 +55,12 @@ class Options:
     @property
     def is_limited(self) -> bool:
         return self.max_size is not None or self.min_size is not None or self.overlap != 0
+
+    def scale(self, n_words: int) -> Scale | None:
+        """Return how finely a text of this length is to be cut, unless that is left to the model."""
+        if self.n_segments is not None:
+            return Scale(segment_words=n_words / min(self.n_segments, max(n_words, 1)))
+        return None if self.granularity == 1 else Scale(granularity=self.granularity)
 
     def __post_init__(self) -> None:
         one_of("method", self.method, METHODS)

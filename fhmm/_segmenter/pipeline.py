@@ -94,6 +94,7 @@ class Scored(NamedTuple):
     gaps: Offsets  # the word after each place
     offsets: Offsets
     probabilities: NDArray[np.float64]
+    near_misses: bool = False  # for the decoder. A model of format version 1 keeps the cuts that it gave
 
     def exits(self, cuts: Offsets) -> Exits:
         """The HMM forgets its topic at each cut, and at any other gap with that gap's boundary probability."""
@@ -155,14 +156,16 @@ def score(model: Model, document: Document, options: Options, *, find_times: boo
     document, reading = _read(model, document, options, find_times)
     layout = document._layout
     seen, is_seen = model.part_to_score(reading, layout)
-    probabilities = model.probabilities(seen, options.method, options.threshold, options.window)
-    if options.method == "maxent" and not model.sees_headings:
+    scale = options.scale(len(seen.forms))
+    probabilities = model.probabilities(seen, options.method, options.threshold, options.window, scale)
+    is_default = options.method == "maxent" and not model.sees_headings
+    if is_default:
         probabilities = raised_at_headings(probabilities, seen, layout)
     allowed = np.ones(len(probabilities), bool)
     if layout.sentence_starts is None:
         allowed[forbidden_gaps(replace(seen, headings=reading.headings[is_seen]), probabilities)] = False
     probabilities = probabilities[allowed] if model.sees_headings else moved_up(probabilities, allowed)
-    return Scored(document, reading, reading.gaps[is_seen][allowed], seen.offsets[allowed], probabilities)
+    return Scored(document, reading, reading.gaps[is_seen][allowed], seen.offsets[allowed], probabilities, is_default)
 
 
 def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
@@ -175,14 +178,18 @@ def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
     if options.min_duration and document._layout.cues:
         long_enough = partial(latest_starts, document, seconds=options.min_duration)
         latest = long_enough(np.concatenate([[0], scored.offsets, [len(document.text)]]))
-        cuts = scored.offsets[decode_with_duration(scored.probabilities, latest, count, granularity)]
+        cuts = scored.offsets[
+            decode_with_duration(scored.probabilities, latest, count, granularity, scored.near_misses)
+        ]
     else:
-        cuts = scored.offsets[decode(scored.probabilities, n_segments=count, granularity=granularity)]
+        cuts = scored.offsets[
+            decode(scored.probabilities, n_segments=count, granularity=granularity, near_misses=scored.near_misses)
+        ]
     if not options.is_limited:
         return cuts, None
     reading = replace(scored.reading, gaps=scored.gaps, offsets=scored.offsets)
     edges = np.concatenate([[0], cuts, [len(reading.text)]])
-    request = Request(scored.probabilities, scored.offsets, count, granularity, edges, long_enough)
+    request = Request(scored.probabilities, scored.offsets, count, granularity, edges, long_enough, scored.near_misses)
     starts, ends = limited_spans(reading, scored.document._layout, request, options.limits)
     return ends[:-1], starts
 

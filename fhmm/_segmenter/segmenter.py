@@ -56,9 +56,9 @@ class Segmenter(Estimator):
     features : list of str or Evidence, optional
         The clues that ``"maxent"`` weighs when fitted with true boundaries: your own, or by name Reynar's
         ``"word-frequency"``, ``"cues"``, ``"bigrams"``, ``"entities"``, ``"synonyms"``, ``"first-uses"`` and
-        ``"pronouns"``; ``"topics"``, ``"cohesion"``, ``"similarity"``, ``"structure"``, ``"style"`` and
-        ``"wording"``; and ``"bundled"``, which is all of these with the bundled model's verdict on them. The default is
-        ``"bundled"`` and cue phrases found in your texts.
+        ``"pronouns"``; ``"topics"``, ``"cohesion"``, ``"similarity"``, ``"structure"``, ``"style"``,
+        ``"position"`` and ``"wording"``; and ``"bundled"``, which is the bundled model's clues with its verdict on
+        them. The default is ``"bundled"`` and cue phrases found in your texts.
     lemmas : bool
         Whether ``fit`` counts dictionary forms in place of stems. It needs the ``lemmas`` extra.
     extra_stop_words : list of str, optional

@@ -10,13 +10,13 @@ from threading import Lock
 import numpy as np
 
 from fhmm import _archive
-from fhmm._archive import PathLike, State, stored_array, stored_strings
+from fhmm._archive import PathLike, State, stored_array
 from fhmm._checks import real_number
 from fhmm._errors import FormatError, LimitError
 from fhmm._hmm.model import ForgetfulHMM
-from fhmm._maxent.context import ContextNetwork
+from fhmm._maxent.network import Network
 from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
-from fhmm._segmenter.maxent import MaxEnt, Network, feature_names
+from fhmm._segmenter.maxent import MaxEnt, feature_names
 from fhmm._segmenter.model import Model
 from fhmm._word_models.lexicon import Lexicon
 from fhmm._word_models.tagger import Tagger
@@ -25,7 +25,7 @@ from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 from fhmm.evidence._wording import Wording
 
-KIND, VERSION = "model", 1
+KIND, VERSION = "model", 2
 BUNDLED_PATH = Path(__file__).parent.parent / "_bundled" / "english.fhmm"
 MAX_FEATURES = 20_000
 # Times any float32, it still fits a float64.
@@ -102,7 +102,7 @@ def _maxent_state(maxent: MaxEnt, model: Model) -> State:
     return {
         "clues": clues,
         "tagger": tagger,
-        "network": None if network is None else network.layers._state() | {"inputs": list(network.inputs)},
+        "network": None if network is None else network._state(),
         "weights": maxent.weights,
         "network_weight": maxent.network_weight,
         "intercept": maxent.intercept,
@@ -131,19 +131,12 @@ def _maxent_from_state(state: State, model: Model, own_classes: dict[str, type[E
         clue = classes[name].from_state(stored["state"]) if name in classes else shared[name]
         clues.append(clue._with_tagger(tagger) if isinstance(clue, UsesTagger) else clue)
     n_features = _count_features(clues)
-    network = None if state["network"] is None else _network_from_state(state["network"], clues)
+    network = None if state["network"] is None else Network._from_state(state["network"], feature_names(clues))
     weights = stored_array(state, "weights", np.float64, (n_features,))
     numbers = [real_number(name, state[name]) for name in ("network_weight", "intercept")]
     if np.abs([*weights, *numbers]).max() > _LARGEST_WEIGHT:
         raise ValueError("the weights are so large that their sum could overflow")
     return MaxEnt(tuple(clues), network, weights, numbers[0], numbers[1], bool(state.get("weighs_headings", True)))
-
-
-def _network_from_state(state: State, clues: list[Evidence]) -> Network:
-    """A network that names no inputs reads the first features."""
-    layers = ContextNetwork._from_state(state)
-    inputs = stored_strings(state, "inputs") if "inputs" in state else feature_names(clues)[: layers.n_features]
-    return Network(tuple(inputs), layers)
 
 
 def _count_features(clues: Iterable[Evidence]) -> int:

@@ -13,6 +13,7 @@ from fhmm._maxent.context import ContextNetwork
 from fhmm._reading import windows
 from fhmm.evidence import _topics
 from fhmm.evidence._cohesion import Cohesion
+from fhmm.evidence._position import Position
 from fhmm.evidence._similarity import Similarity
 from fhmm.evidence._structure import Structure
 from fhmm.evidence._style import Style
@@ -31,6 +32,8 @@ WORDING = Wording(
     RANDOM.integers(-127, 128, (4, 2, 3), dtype=np.int8),
     0.01,
     RANDOM.normal(size=(5, 3)).astype(np.float32),
+    np.array([[1, 0], [0, 2], [0, 0]], np.int16),
+    RANDOM.integers(-127, 128, (3, 3), dtype=np.int8),
 )
 
 
@@ -105,6 +108,9 @@ def test_wording(reading):
         vector = WORDING.anywhere[unit[unit >= 0]].sum(0) / max(len(unit), 1) ** 0.5
         for place, row in [*enumerate(unit[:3]), *((3, row) for row in unit[-1:])]:
             vector = vector + (WORDING.placed[place, row] if 0 <= row < 2 else 0)
+        for place in range(1, len(unit)):
+            is_pair = (WORDING.pairs == unit[place - 1 : place + 1]).all(1)
+            vector = vector + WORDING.paired[is_pair].sum(0) * (2 / (place + 3)) ** 0.5
         vectors.append(vector * WORDING.step)
     assert_allclose(WORDING.features(reading), np.hstack([np.array(vectors)[:-1], np.array(vectors)[1:]]), atol=1e-4)
 
@@ -150,7 +156,7 @@ def test_the_papers_rule_in_blocks_agrees_with_the_whole(monkeypatch):
 @pytest.mark.parametrize("text", ["", "the", "the | of | is", "bread", "bread | bread", "unknown | words"])
 def test_every_clue_answers_for_texts_with_nothing_in_them(text):
     reading = reading_of(text, vocabulary=NOUNS[:6])
-    for clue in Cohesion(lexicon()), Similarity(lexicon()), Structure(), Style(), Topics(HMM), WORDING:
+    for clue in Cohesion(lexicon()), Similarity(lexicon()), Structure(), Style(), Position(), Topics(HMM), WORDING:
         features = clue.features(reading)
         assert features.shape == (len(reading.gaps), len(clue.feature_names))
         assert np.isfinite(features).all()
@@ -172,4 +178,6 @@ def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relat
         here, earlier, later = np.split(hidden @ layer, 3, axis=1)
         shift = np.eye(n_gaps, k=2**depth)
         hidden = hidden + np.maximum(here + shift.T @ earlier + shift @ later + contexts[depth], 0)
-    assert_allclose(network.log_odds(features), hidden @ network.output + network.output_bias, atol=2e-3, rtol=1e-3)
+    state, log_odds = network.run(features)
+    assert_allclose(state, hidden, atol=2e-3, rtol=1e-3)
+    assert_allclose(log_odds, hidden @ network.output + network.output_bias, atol=2e-3, rtol=1e-3)

@@ -88,3 +88,16 @@ def test_granularity_orders_the_counts():
     probabilities = np.random.default_rng(0).beta(0.1, 1, 300)
     coarse, usual, fine = (len(decode(probabilities, granularity=value)) for value in (0.5, 1, 2))
     assert 0 < coarse < usual < fine
+
+
+def test_near_misses_prefer_doubt_that_is_close_together_to_a_lone_likelier_gap():
+    probabilities = np.full(60, 1e-4)
+    probabilities[[18, 19, 20, 21, 22]], probabilities[26] = [0.08, 0.1, 0.14, 0.1, 0.08], 0.3
+    assert decode(probabilities, n_segments=2).tolist() == [26]
+    assert decode(probabilities, n_segments=2, near_misses=True).tolist() == [20]
+
+
+def test_near_misses_keep_sure_boundaries_exact_and_add_none_beside_them():
+    probabilities = np.full(30, 0.01)
+    probabilities[[9, 11, 20]], probabilities[21] = 0.99, 0.3
+    assert decode(probabilities, near_misses=True).tolist() == [9, 11, 20]

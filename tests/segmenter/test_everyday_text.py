@@ -1,6 +1,7 @@
 """Text as people have it: with speakers' labels, plain headings, colons and addresses."""
 
 import io
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -74,3 +75,9 @@ def test_no_cut_falls_inside_an_address():
 def test_a_title_stays_with_the_first_heading():
     document = fhmm.read(io.BytesIO(b"MY NOTES\n\nBread\n-----\n\nBake it.\n\nStars\n-----\n\nWatch them."))
     assert [part.text[:5] for part in fhmm.segment(document, n_segments=9)] == ["MY NO", "Stars"]
+
+
+def test_unpunctuated_text_offers_a_cut_in_every_long_stretch(inputs):
+    text = " ".join(re.findall(r"\w+", fhmm.read(inputs / "01_clean_control.txt").text.lower() * 3))
+    edges = [0, *fhmm.segment(text).gap_offsets, len(text)]
+    assert max(len(text[start:end].split()) for start, end in pairwise(edges)) <= 15

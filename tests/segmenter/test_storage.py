@@ -56,11 +56,14 @@ def state(topical, tmp_path_factory):
     state["lexicon"]["vectors"] = np.ones((len(state["lexicon"]["stems"]), 2), np.int8)
     anywhere, placed, openings = np.ones((1, 2), np.int8), np.ones((4, 1, 2), np.int8), np.ones((2, 3), np.float32)
     state["wording"] = {"words": ["the"], "anywhere": anywhere, "placed": placed, "step": 0.1, "openings": openings}
+    state["wording"] |= {"pairs": np.zeros((1, 2), np.int16), "paired": anywhere}
+    counter = {"hidden": (7, 2), "output": (3, 3), "chapters": (1, 2)}
+    counter = {name: np.ones(shape, np.float32) for name, shape in counter.items()}
     names = "wording", "topics", "similarity", "cohesion", "word-frequency"
     state["maxent"] = {
         "clues": [{"name": name, "own": False, "state": None} for name in names],
         "tagger": None,
-        "network": network(),
+        "network": network() | {"counter": counter, "placing": network()},
         "weights": np.ones(4 + 11 + 25 + 24 + 4),
         "network_weight": 1.0,
         "intercept": 0.0,

@@ -1,0 +1,54 @@
+"""How many segments a text should have, judged from the network's view of the whole of it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fhmm._archive import State, stored_array
+from fhmm._maxent.context import Matrix
+from fhmm._maxent.logistic import sigmoid
+
+N_TOTALS = 4
+_FEWEST_CUTS = 0.01
+_WORDS_FOR_A_CUT = 350  # in speech, at least: a short clip is not cut into as many chapters as a whole show
+_LARGEST_WEIGHT = 1e6
+
+
+def summary(state: Matrix, log_odds: Matrix, n_words: int) -> NDArray[np.float64]:
+    """Return the gaps' mean state; the log of the segments expected; how sure their cuts are; and two log lengths."""
+    probabilities = sigmoid(log_odds)
+    n_cuts = probabilities.sum() + 1e-9
+    totals = np.log1p(n_cuts), probabilities @ probabilities / n_cuts, np.log(n_words), np.log(len(state) + 1)
+    return np.concatenate([state.mean(0), totals])
+
+
+class Counter(NamedTuple):
+    """One hidden layer tells lectures, conversations and meetings from other text, and estimates the latter's count.
+
+    People divide speech into a usual number of chapters for its kind and length, however clear its turns are.
+    """
+
+    hidden: Matrix  # (width + N_TOTALS + 1, n_hidden); the last row is the bias
+    output: Matrix  # (n_hidden + 1, n_kinds + 2): the scores of other text and of each kind; a correction of the count
+    chapters: Matrix  # (n_kinds, 2): the chapters in 10,000 words, and the power of the length with which they grow
+
+    def n_cuts(self, summary: NDArray[np.float64]) -> float:
+        """Return the number of cuts to aim for, which need not be whole."""
+        hidden = np.maximum(summary @ self.hidden[:-1] + self.hidden[-1], 0)
+        outputs = hidden @ self.output[:-1] + self.output[-1]
+        kinds = np.exp(outputs[:-1] - outputs[:-1].max())
+        log_expected, _, log_words, log_units = summary[-N_TOTALS:]
+        by_kind = np.log(self.chapters[:, 0]) + self.chapters[:, 1] * (log_words - np.log(10_000))
+        by_kind = np.minimum(by_kind, np.log1p(np.exp(log_words) / _WORDS_FOR_A_CUT))
+        log_segments = (kinds[0] * (log_expected + outputs[-1]) + kinds[1:] @ by_kind) / kinds.sum()
+        return max(float(np.expm1(min(log_segments, log_units))), _FEWEST_CUTS)
+
+    @classmethod
+    def _from_state(cls, state: State, width: int) -> Self:
+        hidden = stored_array(state, "hidden", np.float32, (width + N_TOTALS + 1, None))
+        chapters = stored_array(state, "chapters", np.float32, (None, 2))
+        output = stored_array(state, "output", np.float32, (hidden.shape[1] + 1, len(chapters) + 2))
+        if (chapters <= 0).any() or max(abs(hidden).max(initial=0), abs(output).max()) > _LARGEST_WEIGHT:
+            raise ValueError("the weights that count segments are out of range")
+        return cls(hidden, output, chapters)
