@@ -59,7 +59,9 @@ def test_set_output_works_in_a_pipeline(kind):
 
 
 def test_a_model_after_a_vectorizer_gives_tables_and_words():
-    pipeline = make_pipeline(CountVectorizer(stop_words="english"), fhmm.NMF(3).set_output(transform="pandas"))
+    pipeline = make_pipeline(
+        CountVectorizer(stop_words=["the", "of", "and"]), fhmm.NMF(3).set_output(transform="pandas")
+    )
     assert pipeline.fit_transform(texts()).columns.tolist() == ["nmf0", "nmf1", "nmf2"]
     vectorizer, model = pipeline
     model.vocabulary_ = fhmm.Vocabulary(vectorizer.get_feature_names_out())
