@@ -83,7 +83,7 @@ def _adapted(background: Doubles, repeats: _Repeats) -> Doubles:
 def _concentration(reading: Reading, background: Doubles, repeats: _Repeats) -> float:
     """Return how closely a passage's words keep to its topic: the higher, the longer the passages.
 
-    The likeliest value is 100 to 300 for nearly any text, and cuts at every burst of a word. So it is set from the
+    The likeliest value is 100 to 300 for most texts, and cuts at every burst of a word. So it is set from the
     distance between the cuts of which plain cohesion is sure, and lowered where rare words are often repeated.
     """
     n_tokens, cuts = len(reading.content.terms), _cohesion.boundary_probabilities(reading)
