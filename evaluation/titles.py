@@ -60,6 +60,11 @@ def leaf_starts(sections: Iterable[fhmm.Section]) -> Iterator[int]:
         yield from leaf_starts(section.children) if section.children else [section.start]
 
 
+def unit_cuts(gold: Gold, starts: Iterable[int]) -> list[int]:
+    """Return the sentence at which each part but the first starts."""
+    return np.searchsorted(gold.unit_starts, list(starts)[1:]).tolist()
+
+
 def outline_table(split: str) -> str:
     """Return the near F1 of the first level and of the leaves at depth 2, against the authors' levels 1 and 2."""
     groups: dict[str, list[tuple[Gold, fhmm.Outline]]] = {}
@@ -70,8 +75,8 @@ def outline_table(split: str) -> str:
     rows = ["| Set | Documents | Leaves | Leaves found / true | First level alone |", "|---|--:|--:|--:|--:|"]
     for name, pairs in groups.items():
         golds = [gold for gold, _ in pairs]
-        leaves = summarise(golds, [list(leaf_starts(outline))[1:] for _, outline in pairs])
-        first = summarise(golds, [[section.start for section in outline[1:]] for _, outline in pairs])
+        leaves = summarise(golds, [unit_cuts(gold, leaf_starts(outline)) for gold, outline in pairs])
+        first = summarise(golds, [unit_cuts(gold, (part.start for part in outline)) for gold, outline in pairs])
         assert leaves.near_f1 and first.near_f1
         ratio = leaves.segments_found / leaves.segments_true
         rows.append(f"| {name} | {len(golds)} | {leaves.near_f1.value:.3f} | {ratio:.2f} | {first.near_f1.value:.3f} |")

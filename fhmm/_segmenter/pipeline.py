@@ -29,15 +29,12 @@ from fhmm._results import Section, Segment
 from fhmm._segmentation import Outline, Segmentation
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
-from fhmm._segmenter.sections import Tree, with_markups_headings
+from fhmm._segmenter.sections import Tree, n_parts, with_markups_headings
 from fhmm._text.dialogue import find_dialogue
 from fhmm._text.plain_headings import with_plain_headings
 from fhmm.evidence._topics import Exits
 
 Offsets = NDArray[np.int64]
-
-# Each level of an outline is cut with this many times the granularity of the one above.
-FINER = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,11 +136,13 @@ def outline(model: Model, document: Document, options: Options, depth: int) -> O
 
 
 def _tree(model: Model, scored: Scored, options: Options) -> Tree:
-    def topic_cuts(level: int, known: list[int]) -> list[int]:
+    def topic_cuts(known: list[int]) -> list[int]:
         """The decoder is told of the known cuts, so that it does not make one of them again at the next gap."""
-        finer = replace(options, n_segments=None, granularity=min(options.granularity * FINER ** (level - 1), 1e3))
-        probabilities = np.where(np.isin(scored.offsets, known), 1.0, scored.probabilities)
-        return cut(scored._replace(probabilities=probabilities), finer)[0].tolist()
+        wanted = n_parts(len(scored.reading.forms), len(known)) / (1 + scored.probabilities.sum())
+        finer = replace(options, n_segments=None, granularity=min(max(wanted, 1) * options.granularity, 1e3))
+        again = scored if finer == options else score(model, scored.document, finer)
+        probabilities = np.where(np.isin(again.offsets, known), 1.0, again.probabilities)
+        return cut(again._replace(probabilities=probabilities), finer)[0].tolist()
 
     def labelled(cuts: list[int], titling: Titling) -> Sequence[Segment]:
         return label(model, scored, np.array(cuts, np.int64), titling=titling)

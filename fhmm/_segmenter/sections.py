@@ -1,5 +1,6 @@
 """A text as a tree of sections, a level at a time: by its headings where it has them, and else by topic."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -14,16 +15,25 @@ from fhmm._labelling.titles import Titling, UsedTitles
 from fhmm._results import NewHeading, Section, Segment
 from fhmm._text.layout import NO_LAYOUT, Layout, visible_text
 
-#: From a level and the offsets where the text is cut already, the offsets at which to cut it by topic.
-TopicCuts = Callable[[int, list[int]], list[int]]
+#: From the offsets where the text's parts start so far, the offsets at which to cut it by topic.
+TopicCuts = Callable[[list[int]], list[int]]
 #: From the cuts of the whole text, its segments.
 Label = Callable[[list[int], Titling], Sequence[Segment]]
 
 # In characters. An author who gives headings has left a shorter stretch whole on purpose.
 _LONG_STRETCH = 2500
 _SHORTEST_PART = 120
+_PARAGRAPH_WORDS = 170
 _MARKED_UP = re.compile(r"[\s>*-]*[#<]|.*[\r\n][^\w\r\n]+\Z", re.DOTALL)  # by marks before it, or a line under it
 _BLANK_LINES = re.compile(r"(?:[ \t]*[\r\n])*")
+
+
+def n_parts(n_words: int, n_above: int) -> float:
+    """Return how many parts the next level aims at. Their length is the geometric mean of the last and a paragraph's.
+
+    On the dev splits this did better than a fixed multiple, and than scoring each section by itself.
+    """
+    return math.sqrt(n_above * n_words / _PARAGRAPH_WORDS)
 
 
 def with_markups_headings(document: Document) -> Document:
@@ -69,7 +79,7 @@ class Tree:
         parents, cuts = [self.root] if self.text else [], {0}
         for level in range(1, depth + 1):
             known = sorted(cuts.union(start for start, _ in self.layout.headings))
-            by_topic = cache(partial(self.topic_cuts, level, known))  # many a text has headings enough
+            by_topic = cache(partial(self.topic_cuts, known))  # many a text has headings enough
             for parent in parents:
                 if parent is self.root and top_cuts is not None:
                     parent.children = self._parts(parent, top_cuts, parent.end, 1)
@@ -109,7 +119,7 @@ class Tree:
             headed[0].start = parent.start
             return headed
         cuts = []
-        if not self.layout.headings or lead_end - parent.body_start >= _LONG_STRETCH:
+        if not self.layout.headings or lead_end - parent.body_start >= min(_LONG_STRETCH, len(self.text) / 2):
             found = by_topic()
             first, last = parent.body_start + _SHORTEST_PART, lead_end - _SHORTEST_PART
             cuts = found[bisect_left(found, first) : bisect_left(found, last)]
