@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fhmm._chunking.chunk_cuts import Request
 from fhmm._chunking.chunks import limited_spans
-from fhmm._decoding.decoder import decode
+from fhmm._decoding.decoder import decode, rescaled
 from fhmm._decoding.durations import decode_with_duration, latest_starts
 from fhmm._decoding.forbidden_gaps import forbidden_gaps, moved_up
 from fhmm._decoding.headings import raised_at_headings
@@ -29,7 +29,7 @@ from fhmm._results import Section, Segment
 from fhmm._segmentation import Outline, Segmentation
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
-from fhmm._segmenter.sections import Tree, n_parts, with_markups_headings
+from fhmm._segmenter.sections import Tree, refinement, with_markups_headings
 from fhmm._text.dialogue import find_dialogue
 from fhmm._text.plain_headings import with_plain_headings
 from fhmm.evidence._topics import Exits
@@ -138,11 +138,13 @@ def outline(model: Model, document: Document, options: Options, depth: int) -> O
 def _tree(model: Model, scored: Scored, options: Options) -> Tree:
     def topic_cuts(known: list[int]) -> list[int]:
         """The decoder is told of the known cuts, so that it does not make one of them again at the next gap."""
-        wanted = n_parts(len(scored.reading.forms), len(known)) / (1 + scored.probabilities.sum())
-        finer = replace(options, n_segments=None, granularity=min(max(wanted, 1) * options.granularity, 1e3))
+        granularity = options.granularity * refinement(len(scored.reading.forms), len(known), scored.probabilities)
+        finer = replace(options, n_segments=None, granularity=min(granularity, 1e3))
         again = scored if finer == options else score(model, scored.document, finer)
-        probabilities = np.where(np.isin(again.offsets, known), 1.0, again.probabilities)
-        return cut(again._replace(probabilities=probabilities), finer)[0].tolist()
+        probabilities = again.probabilities.clip(1e-9, 1 - 1e-9)
+        probabilities = rescaled(probabilities, finer.granularity * probabilities.sum())
+        probabilities[np.isin(again.offsets, known)] = 1
+        return cut(again._replace(probabilities=probabilities), replace(finer, granularity=1.0))[0].tolist()
 
     def labelled(cuts: list[int], titling: Titling) -> Sequence[Segment]:
         return label(model, scored, np.array(cuts, np.int64), titling=titling)

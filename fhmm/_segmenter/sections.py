@@ -8,6 +8,9 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache, partial
 from itertools import takewhile
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fhmm._document import Document
 from fhmm._labelling.headings import Heading, opening_heading
 from fhmm._labelling.titler import Titler, retitled
@@ -23,17 +26,20 @@ Label = Callable[[list[int], Titling], Sequence[Segment]]
 # In characters. An author who gives headings has left a shorter stretch whole on purpose.
 _LONG_STRETCH = 2500
 _SHORTEST_PART = 120
-_PARAGRAPH_WORDS = 170
+_PARAGRAPH_WORDS = 90
 _MARKED_UP = re.compile(r"[\s>*-]*[#<]|.*[\r\n][^\w\r\n]+\Z", re.DOTALL)  # by marks before it, or a line under it
 _BLANK_LINES = re.compile(r"(?:[ \t]*[\r\n])*")
 
 
-def n_parts(n_words: int, n_above: int) -> float:
-    """Return how many parts the next level aims at. Their length is the geometric mean of the last and a paragraph's.
+def refinement(n_words: int, n_parts: int, probabilities: NDArray[np.float64]) -> float:
+    """Return the granularity for the next level of a text that has so many parts, and these boundary probabilities.
 
-    On the dev splits this did better than a fixed multiple, and than scoring each section by itself.
+    It aims at the geometric mean of the parts' length and a paragraph's. On the dev splits that did better than a fixed
+    multiple, and than scoring each section by itself. A text that is still in one part is cut as ``segment`` would.
     """
-    return math.sqrt(n_above * n_words / _PARAGRAPH_WORDS)
+    n_expected = 1 + float(probabilities.sum())
+    n_wanted = math.sqrt(max(n_parts, n_expected) * n_words / _PARAGRAPH_WORDS)
+    return max(n_wanted / n_expected, 1) if n_parts > 1 else 1
 
 
 def with_markups_headings(document: Document) -> Document:
