@@ -33,14 +33,17 @@ def read(
     openings: Openings | None = None,
     *,
     keep_labels: bool = False,
+    keep_markup: bool = False,
     finely: bool = False,
 ) -> Reading:
     """Return the reading of a whole document. With ``keep_labels``, speakers' names stay in it as stop words.
 
+    With ``keep_markup``, the words of formulas and hidden markup are terms like any other.
     ``finely`` offers more cuts in unpunctuated text than models of format version 1 were given.
     """
     layout, analyzer = document._layout, cache.analyzer
     unread, kept = ((), layout.labels) if keep_labels else (layout.labels, ())
+    markup = () if keep_markup else layout.hidden + layout.formulas
     spoken = without_labels(document.text, unread) if unread else document.text
     words = scan(spoken, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
     if unread:
@@ -54,7 +57,7 @@ def read(
         forms=words.forms,
         spellings=words.spellings,
         folded=table.folded.take(rows).tolist(),
-        terms=without_spans(terms.take(words.forms), words.spans, layout.labels + layout.hidden + layout.formulas),
+        terms=without_spans(terms.take(words.forms), words.spans, layout.labels + markup),
         stems=table.stems.take(stem_rows).tolist(),
         vocabulary_ids=table.vocabulary_ids.take(stem_rows),
         gap_kinds=words.gap_kinds,

@@ -81,7 +81,10 @@ class Model:
         code = self.language if language is None else language_code(language)
         openings = None if self.wording is None else self.wording.sentence_openings
         keep_labels = not self.unread_labels(document._layout)
-        return read(document, self.word_cache(code), openings, keep_labels=keep_labels, finely=not self.sees_headings)
+        # Only a model from a file of format version 1 has both traits. It has always read links' addresses as words.
+        keep_markup = self.sees_headings and not self.topics.own_exits
+        cache, finely = self.word_cache(code), not self.sees_headings
+        return read(document, cache, openings, keep_labels=keep_labels, keep_markup=keep_markup, finely=finely)
 
     def unread_labels(self, layout: Layout) -> tuple[tuple[int, int], ...]:
         """Return the labels whose words a reading leaves out. Older models took speakers' names for stop words."""

@@ -53,3 +53,11 @@ def test_segment_reports_the_pinned_probabilities(method):
             assert (~offered).sum() == (name == "lead-in")  # no cut follows a colon
             expected = recorded[f"{name}: method {method}"][offered]
             assert_allclose(result.gap_probabilities, expected, rtol=5e-3, atol=1e-5, err_msg=name)
+
+
+def test_a_released_model_still_reads_the_addresses_of_links(tmp_path):
+    text = "Bread needs flour. See [this](telescope/planet/orbit) too. Stars are far. A telescope shows a planet."
+    segmenter = fhmm.load(FOLDER / "version-1.fhmm")
+    (tmp_path / "a.md").write_text(text)
+    as_markdown, as_text = segmenter.segment(fhmm.read(tmp_path / "a.md")), segmenter.segment(text)
+    assert_allclose(as_markdown.gap_probabilities, as_text.gap_probabilities, rtol=1e-6)
