@@ -53,7 +53,9 @@ def find_header(
             continue
         wide = (row for row in rows if row.n_filled > 1 and _fits(row, rows) and _looks_like_names(row))
         likeliest = rows[0] if rows[0].n_filled > 2 else next(wide, rows[0])
-        others.append(Header(likeliest, is_data=_is_numbered(rows[rows.index(likeliest) :])))
+        # If a first row with the text column's name is not found to be the header below, it is data.
+        has_name = likeliest is rows[0] and find_text(likeliest.cells) is not None
+        others.append(Header(likeliest, is_data=has_name or _is_numbered(rows[rows.index(likeliest) :])))
         for index, row in enumerate(rows):
             if (name := find_text(row.cells)) and _is_header(rows, index, name, is_named):
                 is_doubtful = not row.follows_blank and any(above.n_filled >= row.n_filled for above in rows[:index])
@@ -81,13 +83,20 @@ def _split(head: list[str], separator: str) -> list[Row]:
 def _is_header(rows: list[Row], index: int, name: str, is_named: bool) -> bool:
     """Whether a row with the text column's name is a header below titles, and not data that happens to say "text"."""
     above, row, below = rows[:index], rows[index], rows[index + 1 :]
-    if not above:
-        return not _is_numbered(rows)
     column = row.cells.index(name)
-    recurs = any(other.cells[column : column + 1] == [name] and other.cells != row.cells for other in below)
-    if recurs or _NUMBER.fullmatch(row.cells[0]):
+    cells = [cell for other in below if other.cells != row.cells for cell in other.cells[column : column + 1] if cell]
+    # Below a cell that gives a kind of message stand other kinds, of a word each.
+    heads_prose = 2 * sum(len(cell.split()) > 1 or not cell.isascii() for cell in cells) > len(cells)
+    is_telling = _looks_like_names(row) and bool(_TELLING_NAMES & set(map(fold_name, row.cells)))
+    if not above:
+        if _is_numbered(rows):  # a column may be named 2024, or 0
+            return heads_prose and not (row.cells[0] == "1" and below[0].cells[0] == "2")
+        is_like_data = name in cells or (bool(cells) and not _looks_like_names(row))
+        return heads_prose or is_telling or row.n_filled == 1 or not is_like_data
+    if name in cells or _NUMBER.fullmatch(row.cells[0]):
         return False
-    if _looks_like_names(row) and _TELLING_NAMES & set(map(fold_name, row.cells)):
+    has_header_above = rows[0].n_filled >= row.n_filled and _looks_like_names(rows[0])
+    if is_telling and (heads_prose or row.follows_blank or not has_header_above or "id" in map(fold_name, row.cells)):
         return True
     is_in_one_column = any(list(map(fold_name, other.cells)) == ["text"] for other in above)
     if row.n_filled > 1 and (is_in_one_column or not _fits(row, rows)):
@@ -97,7 +106,8 @@ def _is_header(rows: list[Row], index: int, name: str, is_named: bool) -> bool:
     # A row above is as wide, so something else must show that it was no header.
     is_set_off = row.follows_blank and not all(other.follows_blank for other in below)
     are_titles = index <= _MOST_TITLE_LINES and all(other.n_filled == 1 and " " in other.cells[0] for other in above)
-    return _looks_like_names(row) and (is_set_off or are_titles or is_named)
+    is_under_one_word = index == 1 and above[0].n_filled == 1 and heads_prose
+    return _looks_like_names(row) and (is_set_off or are_titles or is_under_one_word or is_named)
 
 
 def _is_numbered(rows: list[Row]) -> bool:

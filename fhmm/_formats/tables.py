@@ -106,10 +106,11 @@ def _rows(lines: Iterator[str], header: Row, padded: bool, file: InputFile) -> I
         taken.append(line)
         return line
 
-    number, separator = header.n_lines + 1, header.separator
+    number, separator, has_blank_rows = header.n_lines + 1, header.separator, False
     try:
         for cells in csv.reader(map(noted, lines), delimiter=separator, skipinitialspace=padded, strict=True):
-            if len(taken) > 1 and _are_whole_rows(taken, header):
+            has_blank_rows |= not cells
+            if len(taken) > 1 and _are_whole_rows(taken, header, padded, has_blank_rows):
                 if separator == "\t" and all(line.split("\t")[0].isdigit() for line in taken if line.strip()):
                     break
                 file.warn(
@@ -129,7 +130,15 @@ def _rows(lines: Iterator[str], header: Row, padded: bool, file: InputFile) -> I
     yield from enumerate((line.rstrip("\r\n").split(separator) for line in chain(taken, lines)), number)
 
 
-def _are_whole_rows(lines: list[str], header: Row) -> bool:
-    """Whether the lines of one quoted row would each fill the table's width. A comma before a space is prose."""
-    widths = [len(re.findall(f"{re.escape(header.separator)}(?! )", line)) + 1 for line in lines if line.strip()]
-    return len(header.cells) > 1 and all(width == len(header.cells) for width in widths)
+def _are_whole_rows(lines: list[str], header: Row, padded: bool, has_blank_rows: bool) -> bool:
+    """Whether the lines of one quoted row could as well be rows of their own."""
+    filled, width = [line for line in lines if line.strip()], len(header.cells)
+    if width == 1:
+        # Doubled marks and paragraphs show that the cell was meant.
+        return not any('""' in line for line in lines) and (has_blank_rows or len(filled) == len(lines))
+    if header.separator == "\t":
+        return all("\t" in line for line in (filled[0], filled[-1])) and "".join(lines).count("\t") >= width
+    if padded:
+        return all(line.count(header.separator) >= width - 1 for line in filled)
+    # A comma before a space is prose.
+    return all(len(re.findall(f"{re.escape(header.separator)}(?! )", line)) == width - 1 for line in filled)

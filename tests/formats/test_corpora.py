@@ -187,6 +187,11 @@ def test_excels_separator_line_is_not_listed_as_the_header():
         (",message\n0,text\n1,Hello\n", "only '', 'message'"),
         ("message\nHello\ntext\nBye\n", "only 'message'"),
         ("1,text,Hello\n2,text,Bye\n", "line 1, looks like data"),
+        ("1,text\n2,Hello there\n3,Bye now\n", "line 1, looks like data"),
+        ("ana,text,Hello there.\nbo,image,A cat.\n", "line 1, looks like data"),
+        ("a1,text,hello\na2,text,bye\n", "line 1, looks like data"),
+        ("name,kind,note\nlogo,image,left\ntitle,text,bold\nfoot,link,small\n", "only 'name', 'kind', 'note'"),
+        ("type\ntext\nimage\n", "only 'type'"),
     ],
 )
 def test_a_data_row_is_never_the_header(content, message):
@@ -199,6 +204,36 @@ def test_rows_of_one_column_stay_whole():
     assert [text for _, text in rows("a.csv", "\n".join(["text", *lines]))] == lines
 
 
-def test_rows_that_a_stray_quotation_mark_joins_are_pointed_out():
+def test_a_title_of_one_word_may_stand_above_one_column():
+    with pytest.warns(UserWarning, match="line 2, was taken for the header"):
+        assert [text for _, text in rows("a.csv", "Reviews\ntext\nGood bread.\nToo salty.\n")] == [
+            "Good bread.",
+            "Too salty.",
+        ]
+
+
+@pytest.mark.parametrize("name", ["0", "2024"])
+def test_a_column_may_be_named_by_a_number(name):
+    assert [text for _, text in rows("a.csv", f"{name},text\n0,Good bread.\n1,Too salty.\n")] == [
+        "Good bread.",
+        "Too salty.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\na,"Great\nb,Fine\nc,It is 15"\n',
+        'id, text\na, "Great\nb, Fine\nc, It is 15"\n',
+        'id\ttext\tstars\na\t"Great\t5\nb\t Fine\nc\tIt is 15"\t3\n',
+        'text\n"Great\nFine\nIt is 15"\n',
+    ],
+)
+def test_rows_that_a_stray_quotation_mark_joins_are_pointed_out(content):
     with pytest.warns(UserWarning, match="line 2, opens a quotation mark that makes one row of 3 lines"):
-        rows("a.csv", 'id,text\na,"Great\nb,Fine\nc,It is 15"\n')
+        rows("a.csv", content)
+
+
+@pytest.mark.filterwarnings("error")
+def test_cells_that_are_clearly_meant_to_have_lines_cost_no_warning():
+    assert [text for _, text in rows("a.csv", 'text\n"One.\n\nTwo."\n"A ""b""\nc"\n')] == ["One.\n\nTwo.", 'A "b"\nc']
