@@ -15,7 +15,7 @@ from fhmm._progress import report
 if TYPE_CHECKING:
     from fhmm._document import Document
     from fhmm._segmentation import Segmentation
-    from fhmm._text.decoding import Source
+    from fhmm._text.sources import Source
 
 
 class Batch:

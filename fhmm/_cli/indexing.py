@@ -14,7 +14,7 @@ from fhmm._cli.batch import Batch
 from fhmm._document import Document
 from fhmm._search.contents import VERSION, Contents
 from fhmm._search.passages import Entry, Origin, pieces_of
-from fhmm._text.decoding import Source, source_name
+from fhmm._text.sources import Source, source_name
 
 
 @dataclass(eq=False)

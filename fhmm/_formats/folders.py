@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from fhmm._text.decoding import Source
+from fhmm._text.sources import Source
 
 # What file managers, editors and fhmm itself leave among documents.
 _CLUTTER = re.compile(r"\..*|~\$.*|.*~|.*\.fhmm|thumbs\.db|desktop\.ini|__macosx|__pycache__", re.IGNORECASE)

@@ -16,8 +16,8 @@ PARAGRAPHS = frozenset(HEADING_LEVELS) | _names(
 )
 # With these goes what a browser shows a second time: a ruby reading, and a formula's source.
 UNSEEN = _names(
-    "annotation annotation-xml audio canvas datalist iframe noembed noframes noscript rp rt script select style svg "
-    "template title video xml"
+    "annotation annotation-xml audio canvas datalist iframe noembed noframes noscript rp rt rtc script select style "
+    "svg template title video xml"
 )
 VOID = _names("area base basefont br col embed frame hr img input link meta param source track wbr")
 # The next of its kind ends each of these, unless that is in a list or a table of its own.
@@ -26,7 +26,8 @@ NESTING = _names("dl ol table ul")
 # One that is left open is copied into every later paragraph.
 FORMATTING = _names("b big code em font i nobr s small strike strong tt u")
 
-_HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_NO_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
+_VISIBILITY = re.compile(r"(?<![\w-])visibility\s*:\s*(?:(hidden)|visible)", re.IGNORECASE)
 _ATTRIBUTES = r"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+"""
 _TAG = re.compile(
     r"<!--(?:-?>|.*?(?:--!?>|\Z))|<[!?][^<>]*+>"
@@ -63,11 +64,22 @@ def find_tags(source: str) -> Iterator[Tag]:
 
 
 def is_hidden(name: str, attributes: Mapping[str, str | None]) -> bool:
-    """Tell whether an element's attributes hide it. A page that hides its whole body shows it with a script."""
+    """Tell whether an element's attributes hide it."""
+    return is_removed(name, attributes) or is_invisible(name, attributes)
+
+
+def is_invisible(name: str, attributes: Mapping[str, str | None], inherited: bool = False) -> bool:
+    """Tell whether an element's own text is invisible. An element inside it may be made visible again."""
+    style = _VISIBILITY.search(attributes.get("style") or "")
+    return bool(style[1]) if style and name not in ("html", "body") else inherited
+
+
+def is_removed(name: str, attributes: Mapping[str, str | None]) -> bool:
+    """Tell whether an element is hidden with all in it. A page that hides its whole body shows it with a script."""
     return name not in ("html", "body") and (
         attributes.get("hidden", "until-found") != "until-found"
         or (name == "dialog" and "open" not in attributes)
-        or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+        or bool(_NO_DISPLAY.search(attributes.get("style") or ""))
     )
 
 

@@ -1,5 +1,7 @@
 """JSON and JSON Lines, each of which is often given the other's extension."""
 
+import ast
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -7,12 +9,15 @@ from typing import Any
 from fhmm._document import Document
 from fhmm._formats import records
 from fhmm._formats.input_file import Entry, InputFile
+from fhmm._formats.readers import PRINTED_SNIPPETS
 from fhmm._formats.speech import recognisers
 from fhmm._formats.speech.recognisers import Speech
 from fhmm._formats.speech.timed_records import N_SAMPLED, are_timed
 
 _START_KEYS = {"start", "offsets", "timestamp"}
 _JSON_LINES = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
+# Python's pprint breaks a long string into several, one on each line. One left open is matched too, but once.
+_PYTHON_STRINGS = re.compile(r"""(?:(?:'(?:[^'\\\n]|\\.)*+'?|"(?:[^"\\\n]|\\.)*+"?)\s*+)++""")
 
 
 def read(file: InputFile) -> Iterator[Entry]:
@@ -21,6 +26,8 @@ def read(file: InputFile) -> Iterator[Entry]:
         yield from records.entries(records.json_lines(file.lines(), file.name), file)
         return
     text = file.text()
+    if re.match(PRINTED_SNIPPETS, text.lstrip()):
+        text = _PYTHON_STRINGS.sub(_as_json_string, text)
     value = records.parse_json(text, file.name) if text.strip() else ""
     if recordings := _recordings(value, file):
         for key, speech in recordings.items():
@@ -38,6 +45,13 @@ def read_lines(file: InputFile) -> Iterator[Entry]:
     if re.match(r"\s*\[\s*\{", file.opening()):
         return read(file)
     return records.entries(records.json_lines(file.lines(), file.name), file)
+
+
+def _as_json_string(strings: re.Match[str]) -> str:
+    try:
+        return json.dumps(ast.literal_eval(f"({strings[0]})"))
+    except (SyntaxError, ValueError):
+        return strings[0]  # for the JSON parser to point at
 
 
 def _recordings(value: Any, file: InputFile) -> dict[object, Speech]:

@@ -105,7 +105,7 @@ def _with_formulas_masked(text: str, formulas: list[tuple[int, int]]) -> str:
     done = 0
     for start, end in formulas:
         formula = text[start:end]
-        is_displayed = formula.startswith(("$$", "\\[", "\\begin"))
+        is_displayed = formula.startswith(("$$", "\\[", "\\\\[", "\\begin"))
         if not is_displayed and "\n" not in formula:
             continue
         mask = re.sub(r"[^\s>]", "x", formula)

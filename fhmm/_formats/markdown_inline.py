@@ -26,6 +26,9 @@ _INLINE = re.compile(
           \$\$ (?=[ \t]*+\n) (?: [^$\n] | \$(?!\$) | {_IN_SECTION} )++ \$\$
         | \$\$ (?![ ]*+[.,;)]) (?: [^$\n] | \$(?!\$) | {_IN_PARAGRAPH} )++ \$\$(?!\d)
         | \\\[ (?=[ \t]*+\n) (?: [^\\\n] | \\[^][] | {_IN_SECTION} )++ \\\]
+        # mdBook and Hugo double the backslashes, and GitHub allows backticks.
+        | \\\\\[ (?=[ \t]*+\n) (?: (?!\\\\[][]) (?:[^\n]|{_IN_SECTION}) )++ \\\\\]
+        | \$` [^`\n]++ `\$
         | \\begin\{{(?P<name>(?:{_ENVIRONMENTS})\*?)\}}
             (?: (?!\\(?:begin|end)\{{(?P=name)\}}) (?:[^\n]|{_IN_SECTION}) )++ \\end\{{(?P=name)\}}
         # Not prices, as in $5 and $6, or variables, as in $HOME/$USER.

@@ -1,6 +1,7 @@
 """The table of readers. A new format is one module in this folder and one row here."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import PurePath
@@ -27,6 +28,9 @@ class Reader(NamedTuple):
         yield from getattr(import_module(f"fhmm._formats.{module}"), function)(file)
 
 
+#: How youtube-transcript-api's default output starts. It is Python's notation for the data of its JSON.
+PRINTED_SNIPPETS = r"""(\[\s*){1,2}\{'(duration': [\d.]+|text': ['"].*?['"]),\s+'start': \d"""
+
 READERS = {
     "text": Reader("plain.read"),
     "markdown": Reader("markdown.read", ".md .markdown .mdown .mkd .mdx .rmd .qmd"),
@@ -37,7 +41,7 @@ READERS = {
     # Captions, records and tables.
     "srt": Reader("speech.captions.read", ".srt", rb"\d+[ \t]*[\r\n]+\d+:\d\d:\d\d([,.]\d+)? *-->"),
     "vtt": Reader("speech.captions.read", ".vtt", rb"WEBVTT(\s|$)"),
-    "json": Reader("json_files.read", ".json", rb'(\[\s*){0,2}\{\s*"[^"\r\n]*"\s*:'),
+    "json": Reader("json_files.read", ".json", rb'(\[\s*){0,2}\{\s*"[^"\r\n]*"\s*:|' + PRINTED_SNIPPETS.encode()),
     "jsonl": Reader("json_files.read_lines", ".jsonl .ndjson"),
     "csv": Reader("tables.read_csv", ".csv"),
     "tsv": Reader("tables.read_tsv", ".tsv .tab", rb"start\tend\ttext[\r\n]"),
@@ -47,6 +51,8 @@ FORMATS = tuple(READERS)
 
 # Standard input has no name to go by, and a heading or a fence there is Markdown.
 _MARKDOWN = rb"(?m)^(#{1,6} \S|```)"
+# What is left of a PDF or a zip archive, however damaged, has one of these.
+_BINARY = rb"[\x01-\x08\x0e-\x1a]|\0\0\0\0|%PDF|endobj"
 
 
 def choose_format(name: str, head: bytes) -> str:
@@ -55,9 +61,10 @@ def choose_format(name: str, head: bytes) -> str:
     # The openings are ASCII, which without NULs and the byte-order mark is the same in every Unicode encoding.
     text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     rows, start = READERS.items(), text.lstrip()
-    found = (
-        [format for format, reader in rows if reader.signature and re.match(reader.signature, head, re.DOTALL)]
-        or [format for format, reader in rows if extension in reader.extensions.split()]
-        or [format for format, reader in rows if reader.opening and re.match(reader.opening, start)]
-    )
+    signed = [format for format, reader in rows if reader.signature and re.match(reader.signature, head, re.DOTALL)]
+    named = [format for format, reader in rows if extension in reader.extensions.split()]
+    if named and READERS[named[0]].signature and start and not re.search(_BINARY, head):
+        warnings.warn(f"{name} is not the {extension} file that its name says. It was read as text.", stacklevel=2)
+        named = []
+    found = signed or named or [format for format, reader in rows if reader.opening and re.match(reader.opening, start)]
     return found[0] if found else "markdown" if not extension and re.search(_MARKDOWN, text) else "text"

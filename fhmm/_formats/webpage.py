@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from fhmm._formats.html_tags import HEADING_LEVELS, PARAGRAPHS, UNSEEN, is_hidden
+from fhmm._formats.html_tags import HEADING_LEVELS, PARAGRAPHS, UNSEEN, is_hidden, is_invisible, is_removed
 from fhmm._formats.html_tree import parse_page
 from fhmm._formats.input_file import Entry, InputFile
 from fhmm._formats.text_builder import PARAGRAPH_BREAK, TextBuilder
@@ -46,6 +46,7 @@ class _Element:
     in_control: bool = False
     in_main: bool = False
     table: "_Element | None" = None
+    is_invisible: bool = False
     # Of a table: the mark before its first row with text, and that row's end.
     header: tuple[int, int] | None = None
 
@@ -76,6 +77,7 @@ class _Page:
         if self._is_left_out(node, name, attributes):
             return None
         element = _Element(node, name, out.mark(), parent.in_pre, parent.in_control, parent.in_main, parent.table)
+        element.is_invisible = is_invisible(name, attributes, parent.is_invisible)
         if (name == "main" or attributes.get("role") == "main") and not parent.in_main:
             element.in_main = True
             self.mains.append(node)
@@ -121,7 +123,7 @@ class _Page:
         self._heading = None
 
     def _is_left_out(self, node: LexborNode, name: str, attributes: dict[str, str | None]) -> bool:
-        if is_hidden(name, attributes):
+        if is_removed(name, attributes):
             return True
         if name in ("nav", "noscript", "noframes") or attributes.get("role") in _FURNITURE_ROLES:
             return not self._keeps_furniture
@@ -131,7 +133,7 @@ class _Page:
 
     def _write(self, data: str, parent: _Element) -> None:
         out = self.out
-        if parent.in_control and _CONTROL.fullmatch(data):
+        if parent.is_invisible or (parent.in_control and _CONTROL.fullmatch(data)):
             return
         if parent.in_pre:
             data = data.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,18 +1,18 @@
 """Times and speakers' names stay in a transcript's text, but a model reads it as if they were not there."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-_SPACE = re.compile(r"\s*")
+from fhmm._text.layout import after_space, closes_line
 
 
 def without_labels(text: str, labels: Sequence[tuple[int, int]]) -> str:
     """Put spaces for each label and the line ends around it, so that a sentence runs on past a time."""
     pieces, at = [], 0
-    for start, end in _with_space_after(text, labels):
+    for start, label_end in labels:
+        end = label_end if closes_line(text, start, label_end) else after_space(text, label_end)
         said = text[at:start].rstrip()
         # A blank line above still ends a sentence.
         said = text[at:start] if text.count("\n", at + len(said), start) > 1 else said
@@ -23,12 +23,9 @@ def without_labels(text: str, labels: Sequence[tuple[int, int]]) -> str:
 
 def before_labels(offsets: NDArray[np.int64], text: str, labels: Sequence[tuple[int, int]]) -> NDArray[np.int64]:
     """Move each cut that would part a label from its words to the start of that label."""
-    if not labels:
+    spans = [(start, after_space(text, end)) for start, end in labels if not closes_line(text, start, end)]
+    if not spans:
         return offsets
-    starts, ends = np.array(_with_space_after(text, labels), np.int64).T
+    starts, ends = np.array(spans, np.int64).T
     last = starts.searchsorted(offsets, "right") - 1
     return np.where((last >= 0) & (offsets <= ends[last]), starts[last], offsets)
-
-
-def _with_space_after(text: str, labels: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    return [(start, space.end()) for start, end in labels if (space := _SPACE.match(text, end))]

@@ -9,13 +9,18 @@ CLOCK = r"\d{1,6}+(?:[:;]\d\d?+){1,2}+(?:[.,]\d{1,9}+|[:;]\d{2,3}+)?+"
 WORDS_PER_SECOND = 2.5
 #: Outside these rates, times are in another unit or are not those of speech.
 SLOWEST_SPEECH, FASTEST_SPEECH = 0.25, 12.0
+#: No recording's first time is this late.
+EARLIEST_TIME_OF_DAY = 5 * 3600
 
 _FRAMES_PER_SECOND = 30
+_UNITS = {"h": 3600, "m": 60, "s": 1}
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{2}")
 
 
 def seconds(clock: str) -> float:
-    """Return the seconds in a `CLOCK`, or in a plain number."""
+    """Return the seconds in a `CLOCK`, in a plain number, or in a time such as 1m05s."""
+    if clock.endswith("s"):
+        return sum(float(number) * _UNITS[unit] for number, unit in re.findall(r"([\d.]+)([hms])", clock))
     parts = clock.replace(",", ".").replace(";", ":").split(":")
     total = 0.0
     for part in parts[:3]:

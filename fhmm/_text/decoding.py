@@ -3,6 +3,7 @@
 import codecs
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,9 +11,7 @@ from contextlib import suppress
 from fhmm._errors import FormatError, InputWarning, InPython, LimitError
 from fhmm._text.limits import MAX_DOCUMENT_CHARACTERS
 from fhmm._text.signatures import refuse_known_binary
-from fhmm._text.sources import Source as Source
-from fhmm._text.sources import byte_blocks
-from fhmm._text.sources import source_name as source_name
+from fhmm._text.sources import Source, byte_blocks, source_name
 
 #: The most that is held at once, after unpacking: a file that is read whole, or one line of a file that is not.
 MAX_CHARACTERS = MAX_DOCUMENT_CHARACTERS
@@ -25,6 +24,7 @@ _AS_BROWSERS_READ = {
     **dict.fromkeys(("ascii", "latin_1", "utf_8", "utf_16"), "cp1252"),
     **{"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"},
 }
+_DECLARATION = re.compile(rb"(?i)<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=[^<>]*>")
 _NAME_IT = "name its encoding with --encoding", InPython("encoding"), "."
 
 
@@ -104,7 +104,8 @@ def _encoding_of(block: bytes, name: str, is_html: bool) -> str:
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
 
-    declared = any_specified_encoding(block) if is_html else None
+    tag = _DECLARATION.search(block) if is_html else None
+    declared = any_specified_encoding(tag[0]) if tag else None
     legacy = _AS_BROWSERS_READ.get(declared or "ascii", str(declared))
     # The first that fits is taken. The library's own favourite may be cp1252 for UTF-8 that is rich in signs.
     preferred = ["utf_8", "utf_32", "utf_16", legacy]

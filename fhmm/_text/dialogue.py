@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fhmm._text.clock import WORDS_PER_SECOND, count_words
-from fhmm._text.layout import Cue, Layout, Turn, with_line_feeds
+from fhmm._text.clock import EARLIEST_TIME_OF_DAY, WORDS_PER_SECOND, count_words
+from fhmm._text.layout import Cue, Layout, Turn, after_space, closes_line, with_line_feeds
 from fhmm._text.speakers import find_speakers
 
 if TYPE_CHECKING:
@@ -19,11 +19,14 @@ if TYPE_CHECKING:
 Span = tuple[int, int]
 
 # Cheap to search for, so that other texts are passed over at once.
-_SIGNS_OF_TIMES = (re.compile(r":(?<=\d:)\d"), re.compile(r";(?<=\d;)\d\d;"), re.compile(r"s -(?<=\ds -)"))
+_SIGNS_OF_TIMES = (
+    re.compile(r":(?<=\d:)\d"),
+    re.compile(r";(?<=\d;)\d\d;"),
+    re.compile(r"s -(?<=\ds -)"),
+    re.compile(r"\n[\[(]?\d[\dhm.]*+(?:s\b| ?-+>| ?[-–] ?\d|\t\d)"),
+)
 # Speakers overlap, so a time may be a little out of order.
 _SLACK_SECONDS = 10
-# No recording's first stamp is this late.
-_EARLIEST_TIME_OF_DAY = 5 * 3600
 
 
 def find_dialogue(text: str, layout: Layout, source: str | None = None, find_times: bool = True) -> Layout | None:
@@ -49,12 +52,13 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None, find_tim
     text = with_line_feeds(text)
     labels = _merged(text, [*names, *((stamp.start, stamp.end, stamp.speaker or "") for stamp in stamps)])
     spans = tuple((start, end) for start, end, _ in labels)
+    openers = [span for span in spans if not closes_line(text, *span)]
     layout = _without_label_headings(layout, spans)
     return replace(
         layout,
         paragraph_starts=_paragraph_starts(text, layout, [start for start, _ in spans]),
         turns=tuple(Turn(start, name) for start, _, name in labels if name),
-        cues=_cues(text, stamps, sorted([*spans, *layout.headings]), source or "The text") if stamps else (),
+        cues=_cues(text, stamps, sorted([*openers, *layout.headings]), source or "The text") if stamps else (),
         labels=spans,
     )
 
@@ -63,7 +67,8 @@ def _merged(text: str, labels: list[tuple[int, int, str]]) -> list[tuple[int, in
     """Make one label of a time and a name that overlap, or have only space between them."""
     merged: list[tuple[int, int, str]] = []
     for start, end, name in sorted(labels):
-        if merged and not text[merged[-1][1] : start].strip() and (start < merged[-1][1] or not merged[-1][2]):
+        is_next = merged and not text[merged[-1][1] : start].strip() and not closes_line(text, *merged[-1][:2])
+        if merged and (start < merged[-1][1] or (is_next and not merged[-1][2])):
             before = merged.pop()
             start, end, name = before[0], max(before[1], end), before[2] or name
         merged.append((start, end, name))
@@ -94,7 +99,8 @@ def _paragraph_starts(text: str, layout: Layout, starts: list[int]) -> tuple[int
 def _cues(text: str, stamps: list["Stamp"], openers: list[Span], name: str) -> tuple[Cue, ...]:
     """Each stamp's speech lasts until the next one's. It takes in the label and any heading just above."""
     stamps = _without_strays(text, stamps, name)
-    offset = -stamps[0].start_time if stamps[0].start_time >= _EARLIEST_TIME_OF_DAY else 0.0
+    starts = _speech_starts(text, stamps)
+    offset = -stamps[0].start_time if stamps[0].start_time >= EARLIEST_TIME_OF_DAY else 0.0
     if offset:
         warnings.warn(f"{name} has times of day. They were counted from the first one.", stacklevel=2)
     cues: list[Cue] = []
@@ -112,10 +118,20 @@ def _cues(text: str, stamps: list["Stamp"], openers: list[Span], name: str) -> t
             duration = after.start_time - stamp.start_time
         else:
             duration = count_words(text[stamp.end : after.start if after else None]) / WORDS_PER_SECOND
-        start = _opening(text, openers, stamp.start, cues[-1].start if cues else -1)
+        start = _opening(text, openers, starts[index], cues[-1].start if cues else -1)
         start_time = max(stamp.start_time + offset, cues[-1].start_time if cues else 0.0)
         cues.append(Cue(start, start_time, max(start_time, stamp.start_time + offset + duration)))
     return tuple(cues)
+
+
+def _speech_starts(text: str, stamps: list["Stamp"]) -> list[int]:
+    """A time at the end of a line is when the line ended, unless the first is zero: then it is when it began."""
+    closing = [closes_line(text, stamp.start, stamp.end) for stamp in stamps]
+    if all(closing) and stamps[0].start_time == 0:
+        return [text.rfind("\n", 0, stamp.start) + 1 for stamp in stamps]
+    return [
+        after_space(text, stamp.end) if closes else stamp.start for stamp, closes in zip(stamps, closing, strict=True)
+    ]
 
 
 def _without_strays(text: str, stamps: list["Stamp"], name: str) -> list["Stamp"]:

@@ -1,5 +1,6 @@
 """What a file or a caller knows about a text beyond its characters."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +9,9 @@ from typing import NamedTuple
 
 # The kind of the gap before a word. A document's first word follows a paragraph gap.
 WORD_GAP, SENTENCE_GAP, PARAGRAPH_GAP = 0, 1, 2
+
+_NOT_SPACE = re.compile(r"\S")
+_DEEPEST_INDENT = 40
 
 
 class Turn(NamedTuple):
@@ -64,6 +68,18 @@ EXTRACTED = Layout(extracted=True)
 def with_line_feeds(text: str) -> str:
     """Return the text with LF for every line end, and every offset as it was."""
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+
+
+def after_space(text: str, offset: int) -> int:
+    """Return the offset of the next character that is not white space, or the text's length."""
+    return found.start() if (found := _NOT_SPACE.search(text, offset)) else len(text)
+
+
+def closes_line(text: str, start: int, end: int) -> bool:
+    """Whether a span is the last thing on a line that it does not start."""
+    space = text[end : after_space(text, end)]
+    ends_line = "\n" in space or "\r" in space or end + len(space) == len(text)
+    return ends_line and text[max(start - _DEEPEST_INDENT, 0) : start].rstrip(" \t")[-1:] not in "\r\n"
 
 
 def merged(spans: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:

@@ -10,15 +10,16 @@ from typing import NamedTuple
 from fhmm._text.clock import CLOCK, FASTEST_SPEECH, SLOWEST_SPEECH, seconds, speech_rate
 from fhmm._text.speakers import is_plain_name
 
-_TIME = rf"(?:{CLOCK}|\d{{1,6}}\.\d{{1,3}}s)"
+_SECONDS = r"(?:\d\d?h)?(?:\d{1,3}m)?\d{1,6}+(?:\.\d{1,6}+)?s\b|\d{1,6}+\.\d{1,6}+"
+_TIME = rf"(?:{CLOCK}|{_SECONDS})"
 # Copied from YouTube or Teams, a time comes with its wording for screen readers, often with no space between.
 _WORDING = r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}"
 _STAMP = re.compile(
-    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[\[(#<【]{{0,2}})"
+    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[\[({{#<【]{{0,2}})"
     rf"(?:(?P<worded>\d{{1,2}}(?::\d\d){{1,2}})\s{{0,2}}{_WORDING}"
     rf"|(?P<start>{_TIME})(?: ?(?P<noon>[AaPp])\.?[Mm]\b\.?)?"
-    rf"(?:(?: ?(?:-{{1,2}}>|[-–—]) ?|,)(?P<end>{_TIME}))?(?:-\d#)?)"
-    r"(?P<close>(?:\]\([^\s()]{1,300}\))?[\])>】]{0,2})"
+    rf"(?:(?P<to> ?(?:-{{1,2}}>|[-–—]) ?|,|(?<=\.\d{{6}})\t)(?P<end>{_TIME}))?(?:-\d#)?)"
+    r"(?P<close>(?:\]\([^\s()]{1,300}\))?[\])}>】]{0,2})"
 )
 _MARKUP = " \t*_`@>#•·|–—-"
 _LIST_NUMBER = re.compile(r"^ *\d+[.)] ")
@@ -82,18 +83,30 @@ def rate_of(text: str, stamps: list[Stamp]) -> float:
 
 def _candidates(text: str) -> Iterator[Stamp]:
     for found in _STAMP.finditer(text):
-        clock = (found["worded"] or found["start"]).removesuffix("s")
+        clock = found["worded"] or found["start"]
         is_bracketed = bool(found["open"] and (found["close"] or found[0].endswith("#")))
-        if not (is_bracketed or found["end"] or re.match(r"\d+[:;][0-5]\d", clock)):
+        is_clock = ":" in clock or ";" in clock
+        if not is_clock and not _are_seconds(found, is_bracketed):
             continue
-        start_time = _time_of_day(clock, found["noon"]) if found["noon"] else seconds(clock)
-        end_time = seconds(found["end"].removesuffix("s")) if found["end"] else math.nan
+        if is_clock and not (is_bracketed or found["end"] or re.match(r"\d+[:;][0-5]\d", clock)):
+            continue
+        start_time = _time_of_day(clock, found["noon"]) if found["noon"] and is_clock else seconds(clock)
+        end_time = seconds(found["end"]) if found["end"] else math.nan
         is_exact = bool(found["end"] or found["worded"]) or not re.fullmatch(r"\d+:\d+", clock)
         if (before := _label_before(text, found, is_exact)) is not None:
             end = (_AFTER_STAMP.match(text, found.end()) or found).end()
             yield Stamp(found.start() - len(before), end, start_time, end_time, _bare(before) or None, True, is_exact)
-        elif is_bracketed:
+        elif is_bracketed and (is_clock or (found["end"] or "").endswith("s")):
             yield Stamp(*found.span(), start_time, end_time, None, False, is_exact)
+
+
+def _are_seconds(time: re.Match[str], is_bracketed: bool) -> bool:
+    """Whether a number is a time, and not a section such as [1.2], a quantity such as 1.5-2.0, or the 1960s."""
+    if not time["start"].endswith("s"):
+        return bool(time["end"]) and (is_bracketed or time["to"].strip(" ") in ("->", "-->", "\t"))
+    return bool(re.search("[.hm]", time["start"])) or (
+        is_bracketed and not re.fullmatch(r"(1\d|20)\d0s", time["start"])
+    )
 
 
 def _label_before(text: str, time: re.Match[str], is_exact: bool) -> str | None:

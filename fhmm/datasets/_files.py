@@ -8,7 +8,8 @@ from pathlib import Path
 
 from fhmm._checks import one_of, whole_number
 from fhmm._errors import FormatError, InPython
-from fhmm._text.decoding import Source, read_lines, source_name
+from fhmm._text.decoding import read_lines
+from fhmm._text.sources import Source, source_name
 from fhmm.datasets._gold import Gold, assemble
 from fhmm.datasets._headings import markdown_sections
 from fhmm.datasets._json_lines import read_json_lines

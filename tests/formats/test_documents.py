@@ -197,3 +197,22 @@ def test_underlined_lines_of_plain_text_are_headings(end):
     )
     document = read("a.txt", text)
     assert parts(document, document._layout.headings) == [f"Bread{end}=====", f"Stars{end}  ~~~~~~"]
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.DOCX"])
+@pytest.mark.parametrize("content", ["Good bread.", "<html><p>Good bread.</p></html>"])
+def test_text_under_the_name_of_a_binary_format_is_read_with_a_warning(name, content):
+    with pytest.warns(UserWarning, match="that its name says"):
+        assert read(name, content).text == "Good bread."
+
+
+def test_an_invisible_element_may_hold_a_visible_one():
+    page = '<div style="visibility: hidden">Stale <b>old</b> <p style="visibility:visible">Good <i>bread</i>.</p></div>'
+    assert read("a.html", page).text == "Good bread."
+
+
+def test_only_a_tag_declares_an_encoding_however_late_it_comes():
+    late = f'<script>{"x = 1; " * 2000}</script><meta charset="windows-1251"><p>Пчёлы'
+    assert read("a.html", late.encode("cp1251")).text == "Пчёлы"
+    with pytest.warns(UserWarning, match="cp1252"):
+        assert read("a.html", "<p>Set encoding: cp1251, déjà.".encode("cp1252")).text == "Set encoding: cp1251, déjà."

@@ -8,7 +8,7 @@ import pytest
 
 import fhmm
 from tests.formats.helpers import read
-from tests.formats.writers import EXTRACTED, NAMES, STAMPED, speech
+from tests.formats.writers import EXTRACTED, NAMES, STAMPED, highlighted, lines, speech
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -45,6 +45,18 @@ def test_unpunctuated_lines_are_timed_too():
     assert fhmm.segment(text, n_segments=2)[1].start_time == pytest.approx(SECOND_TOPIC.start, abs=8)
 
 
+@pytest.mark.parametrize("style", ["{text} [{hms}]\n", "{text} ({until})\r\n", "{name}: {text} #{until}-0#\n\n"])
+def test_a_time_may_close_its_line(style):
+    second = fhmm.segment(lines(style)(SAID), n_segments=2)[1]
+    assert second.start_time == SECOND_TOPIC.start
+    assert second.text.removeprefix(f"{SECOND_TOPIC.name}: ").startswith(SECOND_TOPIC.text)
+
+
+@pytest.mark.parametrize("style", [str, str.upper, "**{}**".format, "<mark>{}</mark>".format])
+def test_a_cue_for_each_word_is_read_once_however_it_is_highlighted(style):
+    assert read("a.srt", highlighted(SAID, style)).text == " ".join(SENTENCES)
+
+
 def test_a_heading_takes_the_time_below_it():
     content = STAMPED["bold-times.md"](SAID[:8]) + "## The night sky\n\n" + STAMPED["bold-times.md"](SAID[8:])
     result = fhmm.segment(read("a.md", content), n_segments=3)
@@ -65,10 +77,12 @@ def test_any_name_counts_where_meeting_software_sets_it_apart():
     assert fhmm.segment(text, n_segments=1)[0].speakers == names
 
 
-def test_times_of_day_are_counted_from_the_first():
-    text = STAMPED["zoom+.txt"]([line._replace(start=line.start + 14 * 3600 + 151) for line in SAID])
+@pytest.mark.parametrize("name", ["zoom+.txt", "starts.csv"])
+def test_times_of_day_are_counted_from_the_first(name):
+    content = (EXTRACTED | STAMPED)[name]([line._replace(start=line.start + 14 * 3600 + 151) for line in SAID])
     with pytest.warns(UserWarning, match="times of day"):
-        assert [part.start_time for part in fhmm.segment(text, n_segments=2)] == [0, SECOND_TOPIC.start]
+        result = fhmm.segment(read(name, content), n_segments=2)
+    assert [part.start_time for part in result] == [0, SECOND_TOPIC.start]
 
 
 def test_a_stray_time_costs_a_warning_that_names_its_line():
@@ -100,8 +114,11 @@ def test_a_clock_that_restarts_runs_on():
         "9:00 Welcome\n9:30 Bees\n10:45 Coffee\n11:00 Stars\n12:30 Lunch\n",
         "00:00 Opening\n02:10 Bees\n07:45 Stars\n\n" + CONTROL.text,
         "We met at 9:30 and left at 10:15.\nThe train at 10:40 was late.\nWe were home by 12:05.\n",
+        "".join(f"[{n}.0] {sentence}\n" for n, sentence in enumerate(SENTENCES, 1)),
+        "".join(f"({1800 + 10 * n}s) {sentence}\n" for n, sentence in enumerate(SENTENCES)),
+        "".join(f"{2 * n}.5-{2 * n + 2}.0 kg: {sentence}\n" for n, sentence in enumerate(SENTENCES)),
     ],
-    ids=["verses", "citations", "agenda", "show notes", "prose"],
+    ids=["verses", "citations", "agenda", "show notes", "prose", "sections", "decades", "weights"],
 )
 def test_other_times_are_not_stamps(text):
     assert fhmm.segment(text, n_segments=1)[0].start_time is None

@@ -230,3 +230,9 @@ def test_html_that_keeps_its_tags():
 )
 def test_markup_is_known_by_its_content(text, markup):
     assert guess_markup(text) == markup
+
+
+@pytest.mark.parametrize("formula", ["\\\\[\n\\zeta\n=\n\\qquad\n\\\\]", "$`\\zeta = 1`$"])
+def test_formulas_as_site_builders_write_them(formula):
+    document = read("a.md", f"Gears.\n\n{formula}\n\nChains.")
+    assert (parts(document, document._layout.formulas), document._layout.headings) == ([formula], ())

@@ -169,7 +169,7 @@ def binary_streams(monkeypatch):
 @pytest.mark.usefixtures("binary_streams")
 def test_damage_is_reported():
     content = drawn_pdf([column(["Bees."]), column(["Bicycles."])])
-    for broken in (content[:300], b"<html>Not found</html>"):
+    for broken in (content[:300], content[9:300], bytes(300) + b"end"):
         with pytest.raises(fhmm.FormatError, match="damaged"):
             read("a.pdf", broken)
     start = content.rindex(b"\nstream\n") + 12

@@ -224,6 +224,20 @@ def test_dates_and_offsets_of_characters_are_not_times():
         read("a.json", json.dumps(posts), format="transcript")
     parsed = {"text": "One.  Two.", "sentences": [{"start": 0, "end": 4, "text": "One."}]}
     assert read("a.json", json.dumps(parsed)).text == "One.  Two."
+    for key in ("sentences", "chunks"):
+        spans = {"text": "One.  Two.", key: [{"start": 0, "end": 4, "text": "One.", "confidence": 1}]}
+        assert read("a.json", json.dumps(spans)).text == "One.  Two."
+
+
+def test_speech_that_touches_the_next_times_is_no_name_of_a_cue():
+    content = vtt("Well,\n\nit is late.", "So,\n\nlet us all go home", "Yes.").replace("\n\n00:00:02", "\n00:00:02")
+    content = content.replace("\n\n00:00:04", "\n00:00:04")
+    assert read("a.vtt", content).text == "Well, it is late. So, let us all go home Yes."
+
+
+def test_the_header_of_a_joined_file_is_no_speech():
+    second = vtt((5, 6, "two")).replace("WEBVTT", "WEBVTT - Part 2\nKind: captions")
+    assert read("a.vtt", vtt("one")[:-1] + second).text == "one two"
 
 
 def test_two_who_speak_at_once_are_not_mixed_word_by_word():

@@ -121,12 +121,11 @@ def test_words_in_another_format_are_not_lost_in_silence():
     [
         (word_file(paragraph("Bees"))[:-40], "damaged"),
         (word_file("<w:p>"), "damaged"),
-        (b"Just some words.", "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "Word 97-2003"),
         (b"{\\rtf1 Bees}", "Rich Text"),
     ],
-    ids=["cut short", "bad XML", "text", "encrypted", "old", "RTF"],
+    ids=["cut short", "bad XML", "encrypted", "old", "RTF"],
 )
 def test_a_file_that_cannot_be_read_is_told_why(content, message):
     with pytest.raises(fhmm.FormatError, match=f"a.docx .*{message}"):
@@ -151,6 +150,6 @@ def test_without_the_extra_the_message_says_what_to_install_and_other_files_are_
     monkeypatch.setitem(sys.modules, library, None)
     monkeypatch.delitem(sys.modules, f"fhmm._formats.{module}", raising=False)
     errors = []
-    [document] = fhmm.read_corpus([named(name, b"x"), named("b.txt", "Bees.")], on_error=errors.append)
+    [document] = fhmm.read_corpus([named(name, b"\x01"), named("b.txt", "Bees.")], on_error=errors.append)
     assert document.text == "Bees."
     assert [(type(error), name in str(error), "[documents]" in str(error)) for error in errors] == [(ImportError, 1, 1)]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import pprint
 from typing import NamedTuple
 
 NAMES = ("Ana Lima", "Bo Chen")
@@ -68,11 +69,11 @@ def lines(style, above=""):
     return write
 
 
-def highlighted(said):
+def highlighted(said, style="<u>{}</u>".format):
     cues = []
     for line in said:
         for index, word in enumerate(line.words):
-            shown = (f"<u>{text}</u>" if n == index else text for n, text in enumerate(line.text.split()))
+            shown = (style(text) if n == index else text for n, text in enumerate(line.text.split()))
             cues.append(word._replace(text=" ".join(shown)))
     return lines("{n}\n{srt}\n{text}\n\n")(cues)
 
@@ -231,6 +232,8 @@ EXTRACTED = {
     "youtube.json": as_json(caption_list),
     "youtube-command.json": as_json(lambda said: [caption_list(said)]),
     "youtube-fetched.json": as_json(lambda said: {"snippets": caption_list(said), "video_id": "v"}),
+    "youtube-printed.txt": lambda said: pprint.pformat([caption_list(said)], width=50),
+    "youtube-str.json": lambda said: str(caption_list(said)),
     "rows.jsonl": lambda said: "".join(json.dumps(in_ms(line)) + "\n" for line in said),
     "whisper.tsv": lambda said: (
         "start\tend\ttext\n" + "".join("{start}\t{end}\t{text}\n".format(**in_ms(s)) for s in said)
@@ -238,6 +241,9 @@ EXTRACTED = {
     "seconds+.csv": table(["start", "end", "speaker", "text"], lambda line: line),
     "starts.csv": table(["Timestamp", "Sentence"], lambda s: [clock(s.start)[:8], s.text], above="My talk\n\n"),
     "german.csv": table(["Start (s)", "Text"], lambda s: [f"{s.start},0", s.text], ";"),
+    "two-units.csv": table(
+        ["start", "duration_ms", "text"], lambda s: [clock(s.start), 1000 * (s.end - s.start), s.text]
+    ),
     "premiere+.csv": table(
         ["Speaker Name", "Start Time", "End Time", "Text"],
         lambda s: [s.name, clock(s.start)[:8] + ":00", clock(s.end)[:8] + ":20", s.text],
@@ -255,6 +261,11 @@ STAMPED = {
     "youtube.sbv": lambda said: lines("{vtt}\n{text}\n\n")(said).replace(" --> ", ","),
     "whisper.txt": lines("[{vtt}]  {text}\n"),
     "faster-whisper.txt": lines("[{start:.2f}s -> {end:.2f}s] {text}\n"),
+    "seconds.txt": lines("[{start:.1f} - {end:.1f}] {text}\n"),
+    "whole-seconds.txt": lines("({start}s) {text}\n"),
+    "units.txt": lambda said: "".join(f"{s.start // 60}m{s.start % 60:02}s {s.text}\n" for s in said),
+    "audacity.txt": lines("{start:.6f}\t{end:.6f}\t{text}\n"),
+    "braces.txt": lines("{{{hms}}} {text}\n"),
     "zoom+.txt": lines("[{name}] {hms}\n{text}\n\n"),
     "zoom-captions+.txt": lines("{hms} {name}: {text}\n"),
     "zoom-panel+.txt": lines("{name}\n{hms}\n{text}\n"),

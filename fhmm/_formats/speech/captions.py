@@ -17,11 +17,12 @@ _TIMES = re.compile(rf"\[?(-?)({CLOCK})\s*+(?:[-–—=]{{1,3}} ?>|[-–—→])
 _EXACT_TIME = re.compile(r"\d:\d\d?[:;.,]\d")
 _BROKEN_TIMES = re.compile(r"[^\s>]{0,20} {0,9}-+> {0,9}\S{0,20}(?: +[\w-]+:\S+)*|[-\d:.,\s]+")
 _COMMENT = re.compile(r"(WEBVTT|NOTE)(\s|$)|(STYLE|REGION)$")
+_HEADER = re.compile(r"WEBVTT($| -)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _BREAK = re.compile(r"(?i:<br ?/?>)|\\N")
 # Only real tags, so that "x < y and y > z" and "List<String>" stay.
 _STYLING = re.compile(
-    r"<rt>[^<]*|</?(?:[biusvc]|em|strong|font|span|lang|ruby|rt)(?:\.[^\s<>]*+)?(?: [^<>=]*+=[^<>]*+| *+)>"
+    r"<rt>[^<]*|</?(?:[biusvc]|em|strong|mark|font|span|lang|ruby|rt)(?:\.[^\s<>]*+)?(?: [^<>=]*+=[^<>]*+| *+)>"
     r"|<lang [\w-]+>|<\d+:[\d:.]+>|\{\\[^{}]*\}|[\u200e\u200f\ufeff]",
     re.IGNORECASE,
 )
@@ -46,7 +47,7 @@ def _cues(raw_rows: list[str], file: InputFile) -> list[Line]:
         if index in times:
             current = spoken[index] = [times[index][2]]
             in_comment = False
-        elif not row or (is_vtt and _is_blank(rows, index - 1) and _COMMENT.match(row)) or row == "WEBVTT":
+        elif not row or (is_vtt and _is_blank(rows, index - 1) and _COMMENT.match(row)) or _HEADER.match(row):
             in_comment = bool(row)
         elif in_comment or index in unspoken:
             continue
@@ -102,8 +103,9 @@ def _cue_names(rows: list[str], time_rows: list[int], is_vtt: bool) -> set[int]:
             is_numbered |= previous < 0
             is_name = (touches and stands_apart) or (is_numbered and (touches or stands_apart))
         else:
-            is_only_speech = previous >= 0 and not names and len(filled) == 1 and " " in row
-            is_name = touches and stands_apart and not is_only_speech and (is_vtt or _is_code(row))
+            is_like_speech = (len(filled) == 1 and " " in row) or row.count(" ") > 3 or row[-1] in ".,?!"
+            is_speech = previous >= 0 and not names and is_like_speech
+            is_name = touches and stands_apart and not is_speech and (is_vtt or _is_code(row))
         if is_name and not _COMMENT.match(row):
             names.add(last)
     return names

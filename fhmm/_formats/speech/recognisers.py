@@ -37,7 +37,8 @@ class Speech(NamedTuple):
 def whisper(value: Json) -> Speech | None:
     """Whisper, WhisperX, whisper.cpp and the Transformers pipeline."""
     for key in WHISPER_LISTS:
-        if (items := _objects(value, key)) and fields_of(tuple(items[0])).text and _names_times(items[0]):
+        items = _objects(value, key)
+        if items and fields_of(tuple(items[0])).text and _names_times(items[0]) and not _are_spans(items, value):
             return Speech([value[key]], text=value.get("text"))
     return None
 
@@ -47,7 +48,8 @@ def assemblyai(value: Json) -> Speech | None:
     per_second = 1000 if "audio_url" in value or "audio_duration" in value else None
     for key in _ASSEMBLYAI_LISTS:
         items = _objects(value, key)
-        if are_timed(items) and ("text" not in value or _SIGNS_OF_SPEECH & {*value, *items[0]}):
+        is_speech = items and ("text" not in value or _SIGNS_OF_SPEECH & {*value, *items[0]})
+        if is_speech and are_timed(items) and not _are_spans(items, value):
             records = _word_by_word(value) if key == "words" else _all_word_by_word(items)
             name = str(value.get("id") or "") if "text" in value else ""  # as for any other record with a text
             return Speech([records], per_second, value.get("text"), name)
@@ -194,6 +196,13 @@ def _objects(value: object, *keys: str) -> list[Json]:
 
 def _names_times(record: Json) -> bool:
     return bool(fields_of(tuple(record)).start) or "offsets" in record or "end" in record
+
+
+def _are_spans(items: list[Json], value: Json) -> bool:
+    """Whether the starts and ends count the characters of the whole text, as a text splitter's do."""
+    whole, last = value.get("text"), items[-1]
+    start, end, text = last.get("start"), last.get("end"), last.get(fields_of(tuple(last)).text or "")
+    return isinstance(whole, str) and isinstance(start, int) and isinstance(end, int) and whole[start:end] == text != ""
 
 
 def _n_letters(text: str) -> int:

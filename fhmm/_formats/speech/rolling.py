@@ -1,6 +1,7 @@
 """Captions that show the same words in several cues, collapsed to what was said."""
 
-from itertools import pairwise
+from collections import Counter
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from fhmm._formats.speech.timing import Line
@@ -8,6 +9,7 @@ from fhmm._formats.speech.timing import Line
 _TOUCHING_SECONDS = 0.25
 _FLASH_SECONDS = 0.05
 _MOST_CARRIED_LINES = 4
+_LONGEST_WORD_SECONDS = 1
 
 
 class Caption(NamedTuple):
@@ -24,7 +26,7 @@ def said_once(captions: list[Caption]) -> list[Line]:
     """Return the lines of cues that are in order of time, without the words that are only shown again."""
     # Captions saved from a stream repeat the cue at each join.
     captions = [now for before, now in pairwise([None, *captions]) if now and now != before]
-    captions = _without_highlighting(captions)
+    captions = _without_copies_for_words(_without_highlighting(captions))
     if _is_rolling(captions):
         return _unrolled(captions)
     return [line for caption in captions for line in caption.lines]
@@ -43,6 +45,31 @@ def _without_highlighting(captions: list[Caption]) -> list[Caption]:
     if not n_moves or 2 * sum(cue.highlight > 0 for cue in merged) < len(merged):
         return captions
     return [cue._replace(lines=[line._replace(end_time=cue.end) for line in cue.lines]) for cue in merged]
+
+
+def _without_copies_for_words(captions: list[Caption]) -> list[Caption]:
+    """Merge the same where the highlight is in capitals or asterisks, or a converter took it out."""
+    runs = [list(run) for _, run in groupby(captions, lambda cue: [w.strip("*_").lower() for w in _words(cue.lines)])]
+    n_copies = sum(map(len, filter(_has_cue_for_each_word, runs)))
+    return list(map(_as_one, runs)) if 2 * n_copies > len(captions) else captions
+
+
+def _has_cue_for_each_word(run: list[Caption]) -> bool:
+    n_words = len(_words(run[0].lines))  # a speaker's name may be one of them
+    are_brief = run[-1].end - run[0].start < len(run) * _LONGEST_WORD_SECONDS
+    return are_brief and n_words > 2 and len(run) >= max(3, n_words - 1)
+
+
+def _as_one(copies: list[Caption]) -> Caption:
+    """Spell each word as most of the copies do."""
+    first, end = copies[0], copies[-1].end
+    spellings = (
+        Counter(word).most_common(1)[0][0] for word in zip(*(_words(cue.lines) for cue in copies), strict=True)
+    )
+    lines = [
+        line._replace(text=" ".join(next(spellings) for _ in line.text.split()), end_time=end) for line in first.lines
+    ]
+    return first._replace(end=end, lines=lines)
 
 
 def _is_rolling(captions: list[Caption]) -> bool:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from fhmm._document import Document
@@ -12,7 +13,7 @@ from fhmm._formats.columns import USUAL_TEXT_COLUMNS, find_name, fold_name
 from fhmm._formats.input_file import InputFile
 from fhmm._formats.speech.timing import Line, in_seconds, on_one_clock, scaled
 from fhmm._formats.speech.transcript import transcript
-from fhmm._text.clock import CLOCK, seconds
+from fhmm._text.clock import CLOCK, EARLIEST_TIME_OF_DAY, seconds
 from fhmm._text.limits import check_document_size
 
 #: So many records show whether a file is timed.
@@ -43,22 +44,25 @@ class Fields(NamedTuple):
     duration: str | None
     #: 1000 if the names say milliseconds, 1 if they say seconds.
     per_second: int | None
+    #: The same, of the end or the duration.
+    end_per_second: int | None
 
 
 @lru_cache(64)
 def fields_of(names: tuple[str, ...], text_column: str | None = None) -> Fields:
     """Find the parts of a record among the names of its columns."""
 
-    def named(pattern: re.Pattern[str]) -> str | None:
-        return next((name for name in names if pattern.fullmatch(fold_name(name))), None)
+    def named(*patterns: re.Pattern[str]) -> tuple[str | None, int | None]:
+        for pattern, name in product(patterns, names):
+            if unit := pattern.fullmatch(fold_name(name)):
+                return name, 1000 if unit["ms"] else 1 if unit["s"] else None
+        return None, None
 
-    start, per_second = None, None
-    for pattern in _START:
-        if (start := named(pattern)) and (unit := pattern.fullmatch(fold_name(start))):
-            per_second = 1000 if unit["ms"] else 1 if unit["s"] else None
-            break
+    (start, start_unit), (end, end_unit), (duration, duration_unit) = named(*_START), named(_END), named(_DURATION)
     text = find_name(names, _SPEECH if text_column is None else [text_column])
-    return Fields(text, find_name(names, _SPEAKER), start, named(_END), named(_DURATION), per_second)
+    return Fields(
+        text, find_name(names, _SPEAKER), start, end, duration, start_unit, end_unit if end else duration_unit
+    )
 
 
 def are_timed(records: Sequence[object], text_column: str | None = None, *, with_ends: bool = False) -> bool:
@@ -69,14 +73,17 @@ def are_timed(records: Sequence[object], text_column: str | None = None, *, with
     return 2 * sum(not math.isnan(time) for time in times) >= len(sample) > 0
 
 
-def read(records: Iterable[tuple[str, object]], file: InputFile, per_second: int | None = None) -> Document:
-    """Return the transcript that (place, record) pairs make. Give ``per_second`` if the unit of time is known."""
-    lines = to_lines(records, file, per_second)
-    return transcript(sorted(lines, key=lambda line: line.start_time), file)
+def read(records: Iterable[tuple[str, object]], file: InputFile) -> Document:
+    """Return the transcript that (place, record) pairs make."""
+    lines = sorted(to_lines(records, file), key=lambda line: line.start_time)
+    if lines and (first := lines[0].start_time) >= EARLIEST_TIME_OF_DAY:
+        file.warn("has times of day. They were counted from the first one.")
+        lines = [line._replace(start_time=line.start_time - first, end_time=line.end_time - first) for line in lines]
+    return transcript(lines, file)
 
 
 def to_lines(records: Iterable[tuple[str, object]], file: InputFile, per_second: int | None = None) -> list[Line]:
-    """Return the records' lines in the file's order, with times in seconds."""
+    """Return the records' lines in the file's order, with times in seconds. Give ``per_second`` if it is known."""
     lines, size, units = [], 0, set()
     for place, record in records:
         if isinstance(record, FormatError):
@@ -112,13 +119,15 @@ def _parse(record: dict[str, Any], text_column: str | None) -> tuple[Line | None
         start, end = start
     elif isinstance(start, str) and (both := re.fullmatch(rf"\s*({CLOCK})\s*(?:-+>?|–)\s*({CLOCK})\s*", start)):
         start, end = both.groups()
-    (start, is_seconds), (end, _) = _time(start), _time(end)
-    if math.isnan(end):
-        end = start + _time(duration)[0]
+    (start, is_seconds), (end, end_is_seconds), (duration, duration_is_seconds) = map(_time, (start, end, duration))
+    per_second = 1 if is_seconds else per_second
+    end_per_second = 1 if end_is_seconds or (duration_is_seconds and math.isnan(end)) else fields.end_per_second
+    to_unit_of_start = per_second / end_per_second if per_second and end_per_second else 1
+    end = start + duration * to_unit_of_start if math.isnan(end) else end * to_unit_of_start
     if record.get("speaker_turn_next"):
         text = f"{text} [SPEAKER_TURN]"
     speaker = None if speaker is None else str(speaker).strip().removesuffix(".0") or None
-    return Line(start, end, str(text), speaker), 1 if is_seconds else per_second
+    return Line(start, end, str(text), speaker), per_second
 
 
 def _time(value: object) -> tuple[float, bool]:
