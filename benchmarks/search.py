@@ -50,3 +50,7 @@ class Search:
     def time_ten_queries(self, scale: int, ranking: str) -> None:
         for query in self.queries:
             self.index.search(query, ranking=self.ranking)
+
+    def time_ten_phrases(self, scale: int, ranking: str) -> None:
+        for query in self.queries:
+            self.index.search('"{} {}"'.format(*query.split()), ranking=self.ranking)
