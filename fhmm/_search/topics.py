@@ -97,8 +97,12 @@ def _corpus(texts: Iterable[str], vocabulary: Vocabulary | None, analyzer: Analy
 
 
 def _fits(model: Model, n_fits: int, corpus: Corpus) -> Iterator[Model]:
+    settings = model.get_params()
+    if isinstance(model, ForgetfulHMM) and model.passage_length is None:
+        # The texts have been cut already, so a topic is expected to last for about one of them.
+        settings["passage_length"] = max(corpus.n_tokens / max(len(corpus), 1), 1)
     for seed in generator(model.random_state).integers(2**31, size=n_fits).tolist():
-        yield type(model)(**model.get_params() | {"random_state": seed}).fit(corpus)
+        yield type(model)(**settings | {"random_state": seed}).fit(corpus)
 
 
 def _mixtures(models: tuple[Model, ...], corpus: Corpus) -> Floats:
