@@ -32,7 +32,7 @@ DOCUMENTS_IN_FILE = 20
 SEEDS = (0, 1, 2)
 WINDOW_WORDS = 230
 DEPTH = 100
-GRANULARITIES = (1, 1.5, 2, 3)
+GRANULARITIES = (1, 1.5, 2, 2.5, 3)
 OURS, TRUE = "fhmm search", "True segments"
 
 # The number of passages, and each query's hits.

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 # Finer than for reading: a passage that spans two topics does more harm than half of one. Chosen on Cranfield with
 # python -m evaluation.retrieval_joined --tune
-GRANULARITY = 3.0
+GRANULARITY = 2.5
 RANKINGS = ("likelihood", "bm25")
 _NUMBERED = re.compile(r"#([0-9]{1,18})")
 
