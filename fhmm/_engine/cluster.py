@@ -6,9 +6,10 @@ shards are sent to the others, and their states are rebuilt by repeating the ste
 
 import copy
 import pickle
+import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass
 from operator import getitem
 from typing import Any, Generic, TypeVar
@@ -162,15 +163,24 @@ class ClusterShards(Generic[Shard]):
         return self._client.submit(function, *arguments, workers=[worker], priority=priority, pure=False)
 
     def _result(self, future: Any) -> Any:
-        """Wait, but not for a task that is tied to a worker which has gone."""
-        while True:
+        """Wait, but not for a task that is tied to a worker which has gone.
+
+        Dask's own timeout would cancel the transfer. A long one would then never end, and one that had not begun would
+        make all the client's later fetches fail. So a thread waits without a timeout.
+        """
+        fetched: Future[Any] = Future()
+
+        def fetch() -> None:
             try:
-                return future.result(timeout=_POLL_SECONDS)
-            except TimeoutError:
-                if future.status == "error":
-                    raise
-                if {shard.worker for shard in self._placed.values()} - self._client.nthreads().keys():
-                    raise ConnectionError("A worker has left the cluster.") from None
+                fetched.set_result(future.result())
+            except BaseException as error:
+                fetched.set_exception(error)
+
+        threading.Thread(target=fetch, daemon=True).start()
+        while not wait([fetched], _POLL_SECONDS).done:
+            if {shard.worker for shard in self._placed.values()} - self._client.nthreads().keys():
+                raise ConnectionError("A worker has left the cluster.")
+        return fetched.result()
 
 
 def _size(step: object) -> int:

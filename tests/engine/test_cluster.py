@@ -99,6 +99,20 @@ def test_shards_are_read_once_and_stay_on_both_workers(client):
     assert len({process for _, process in homes[0]}) == 2
 
 
+def test_a_result_may_take_longer_to_arrive_than_the_time_between_checks(client, monkeypatch):
+    class Slow:
+        def __init__(self, shard):
+            self.shard = shard
+
+        def __reduce__(self):
+            time.sleep(0.2)
+            return int, (self.shard,)
+
+    monkeypatch.setattr(cluster, "_POLL_SECONDS", 0.05)
+    with open_shards([7], client=client) as shards:
+        assert shards.sum(Slow) == 7
+
+
 def test_an_error_in_a_step_reaches_the_caller(client):
     with open_shards([1, 0], client=client) as shards, pytest.raises(ZeroDivisionError):
         shards.sum(partial(operator.truediv, 1))
