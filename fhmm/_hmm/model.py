@@ -45,8 +45,8 @@ class ForgetfulHMM(Inference):
     tol : float
         Stop once the log-likelihood changes by less than this share of itself. 0 runs ``max_iter`` iterations.
     passage_length : float, optional
-        The mean passage length in words, whose inverse is every topic's first exit probability. By default 50, or
-        the documents' mean length if that is less. A fitted ForgetfulHMM as ``init`` brings its own exits.
+        The mean passage length in words, whose inverse is every topic's first exit probability. By default 50; from a
+        GaP with its prior, the documents' mean length if that is less. A fitted ForgetfulHMM brings its own exits.
     gap_factors : three numbers, or "learned"
         What the exit probabilities are multiplied by at word, sentence and paragraph gaps; the product is capped
         at 1. With ``"learned"``, Baum-Welch estimates each topic's rate for each kind of gap.
@@ -228,12 +228,14 @@ class ForgetfulHMM(Inference):
             check_table_size(n_topics, len(background))
             if kind == "random":
                 found = start.random_topics(n_topics, corpus, background, generator(self.random_state))
-                return start.from_topics(found, background, corpus, settings)
+                return start.from_topics(found, background, settings, start.USUAL_PASSAGE_LENGTH)
             options = {"n_components": n_topics, "random_state": self.random_state, "n_jobs": self.n_jobs}
             source = start.fitted_factors(kind, corpus, checkpoint, client, **options)
         elif getattr(source, "vocabulary_", None) not in (None, corpus.vocabulary):
             raise ValueError("init was fitted on another vocabulary. Make the corpus with vocabulary=init.vocabulary_.")
-        return start.from_topics(source._topic_parameters(), background, corpus, settings)
+        has_scales = getattr(source, "scale_", None) is not None
+        length = start.in_place_of_scales(corpus) if has_scales else start.USUAL_PASSAGE_LENGTH
+        return start.from_topics(source._topic_parameters(), background, settings, length)
 
     def _init_names(self) -> tuple[str, ...]:
         """Each topic goes on from the one of the same number in a fitted ``init``, and so keeps its name."""
@@ -245,7 +247,12 @@ class ForgetfulHMM(Inference):
         return {"init": self.init if isinstance(self.init, str) else type(self.init).__name__, "random_state": seed}
 
     def _origin_arrays(self, parameters: Parameters) -> list[Any]:
-        return [] if isinstance(self.init, str) else [parameters.topics, parameters.entry_prob, parameters.exit_prob]
+        """What a checkpoint knows a fitted ``init`` by. Stored ones know a GaP by the moves that its scales give."""
+        if isinstance(self.init, str):
+            return []
+        if self.passage_length is None and getattr(self.init, "scale_", None) is not None:
+            return [parameters.topics, *start.moves(self.init._shares(), self.init.scale_)]
+        return [parameters.topics, parameters.entry_prob, parameters.exit_prob]
 
     def _adopt(
         self,

@@ -67,23 +67,33 @@ def fitted_factors(kind: str, corpus: Corpus, checkpoint: PathLike | None, clien
     return model.fit(corpus, checkpoint=beside, client=client)
 
 
-def from_topics(found: Topics, background: Doubles, corpus: Corpus, settings: Settings) -> Parameters:
-    """Give a topic model passages: a topic is entered often enough to keep its share of the words."""
+def in_place_of_scales(corpus: Corpus) -> float:
+    """Return the passage length for a GaP's topics: the usual one, or that of the mean document with words."""
+    return min(USUAL_PASSAGE_LENGTH, corpus.n_tokens / int(np.count_nonzero(np.diff(corpus.offsets))))
+
+
+def moves(shares: NDArray[Any], lengths: float | Doubles) -> tuple[Doubles, Doubles]:
+    """Return entry and exit probabilities: a topic is entered often enough to keep its share of the words."""
+    exit_prob = np.clip(1 / np.maximum(np.full(len(shares), lengths, float), 1), MOVE_FLOOR, 1)
+    entries = shares * exit_prob
+    entries = np.maximum(entries / entries.sum(), MOVE_FLOOR)
+    return entries / entries.sum(), exit_prob
+
+
+def from_topics(found: Topics, background: Doubles, settings: Settings, length: float) -> Parameters:
+    """Give a topic model passages of this length, unless the settings have one."""
     emission, shares = found
     if emission.shape[1] != len(background):
         raise ValueError(
             f"init was fitted on {emission.shape[1]:,} words, but the corpus's vocabulary has {len(background):,}. "
             "Fit it on this corpus's counts()."
         )
-    length = settings.passage_length or min(USUAL_PASSAGE_LENGTH, corpus.n_tokens / len(corpus))
-    exit_prob = np.full(len(emission), np.clip(1 / length, MOVE_FLOOR, 1))
-    entries = shares * exit_prob
-    entries = np.maximum(entries / entries.sum(), MOVE_FLOOR)
+    entry_prob, exit_prob = moves(shares, settings.passage_length or length)
     topics = np.array(emission.T, np.float32, order="C")
     topics *= (1 - _SMOOTHING) / topics.sum(axis=0, dtype=float).astype(np.float32)
     topics += (_SMOOTHING * background).astype(np.float32)[:, None]
     exits = scaled_exits(exit_prob, settings.first_gap_factors)
-    return Parameters(topics, background, settings.background_weight, entries / entries.sum(), exit_prob, exits)
+    return Parameters(topics, background, settings.background_weight, entry_prob, exit_prob, exits)
 
 
 def from_model(parameters: Parameters, background: Doubles, settings: Settings) -> Parameters:

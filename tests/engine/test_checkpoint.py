@@ -109,3 +109,15 @@ def test_the_first_format_still_resumes(path):
     assert resumed == [3, 4]
     assert (np.diff(model.objectives_) > 0).all()
     assert_allclose(model.components_.sum(axis=1), 1, rtol=1e-6)
+
+
+def test_an_hmm_that_was_started_from_a_gaps_scales_still_resumes(path):
+    """The first release wrote the file. The GaP's numbers are set here, so that every processor has the same bits."""
+    shutil.copy(Path(__file__).with_name("version_1_hmm.checkpoint"), path)
+    data, resumed = fhmm.Corpus.from_token_ids(np.arange(60) ** 2 % 7, lengths=[20] * 3, vocabulary_size=7), []
+    gap = fhmm.GaP(2, max_iter=1).fit(data)
+    gap.components_ = np.array([[8, 2, 2, 1, 1, 1, 1], [1, 8, 2, 1, 2, 1, 1]], np.float32) / 16
+    gap.scale_, gap.total_length_ = np.array([64.0, 32.0]), np.array([4.0, 12.0])
+    with _progress.listening(lambda stage, done, total: resumed.append(done)):
+        fhmm.ForgetfulHMM(init=gap, max_iter=4, tol=0).fit(data, checkpoint=path)
+    assert resumed == [3, 4]

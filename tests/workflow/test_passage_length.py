@@ -1,6 +1,7 @@
 """GaP's scale at a real size, and the HMM's start, which must not rest on it."""
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 import fhmm
@@ -20,5 +21,11 @@ def test_the_hmm_finds_the_passage_length_that_gaps_scale_misses():
 
 
 def test_the_first_passages_are_no_longer_than_the_documents():
-    corpus = fhmm.Corpus.from_token_ids(np.arange(120) % 30, lengths=[12] * 10)
+    corpus = fhmm.Corpus.from_token_ids(np.arange(120) % 30, lengths=[12, 0] * 10)
     assert_allclose(1 / fhmm.ForgetfulHMM(2, max_iter=0).fit(corpus).exit_prob_, 12)
+
+
+@pytest.mark.parametrize("init", ["nmf", "random"])
+def test_the_other_starts_have_passages_of_50_words(init):
+    corpus = fhmm.Corpus.from_token_ids(np.arange(120) % 30, lengths=[12] * 10)
+    assert_allclose(1 / fhmm.ForgetfulHMM(2, init=init, max_iter=0).fit(corpus).exit_prob_, 50)
