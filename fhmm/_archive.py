@@ -28,6 +28,7 @@ PathLike = str | os.PathLike[str]
 MAX_UNPACKED_BYTES = 8 << 30
 _HEADER = "header.json"
 _ARRAY = "$array"
+_OPENERS = {"model": "load", "GaP": "GaP.load", "NMF": "NMF.load", "ForgetfulHMM": "ForgetfulHMM.load"}
 
 
 def check_destination(path: PathLike, name: str) -> None:
@@ -215,7 +216,9 @@ def _read(file: IO[bytes], path: PathLike, kind: str, newest_version: int) -> St
     found = header.get("format")
     if found != f"fhmm {kind}":
         if isinstance(found, str) and found.startswith("fhmm ") and found.isprintable():
-            raise FormatError(f"{path} is an {found} file, not a {kind} file.")
+            opener = _OPENERS.get(found.removeprefix("fhmm "))
+            advice = f" In Python, fhmm.{opener} opens it." if opener else ""
+            raise FormatError(f"{path} is an {found} file, not {'an' if kind == 'NMF' else 'a'} {kind} file.{advice}")
         raise foreign
     if header["version"] > newest_version:
         raise FormatError(

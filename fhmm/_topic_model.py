@@ -1,6 +1,7 @@
 """What GaP, NMF and the forgetful HMM share once they are fitted: top words, names, tables and a file."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
+from copy import copy
 from importlib import import_module
 from numbers import Integral
 from typing import Any, NamedTuple, Self
@@ -89,11 +90,15 @@ class TopicModel(Estimator):
 
     def save(self, path: PathLike) -> None:
         """Write the model with its vocabulary, settings and names. :meth:`load` opens it in all later versions too."""
+        fitted = self._fitted_state()
+        # What `load` would refuse, such as a setting changed since the fit, must not replace a good file.
+        copy(self)._restore(fitted, self.vocabulary_)
         state = {
             "topic_names": list(self.topic_names_),
             "settings": self._saved_settings(),
+            "output": self._sklearn_output_config.get("transform"),
             "vocabulary": None if self.vocabulary_ is None else self.vocabulary_._state(),
-            "fitted": self._fitted_state(),
+            "fitted": fitted,
         }
         _archive.check_destination(path, "path")
         _archive.save(path, self._FILE_KIND, VERSION, state)
@@ -114,13 +119,16 @@ class TopicModel(Estimator):
             )
             vocabulary = None if state["vocabulary"] is None else Vocabulary._from_state(state["vocabulary"])
             model._restore(state["fitted"], vocabulary)
-            return model.name_topics(stored_strings(state, "topic_names"))
+            return model.set_output(transform=state.get("output")).name_topics(stored_strings(state, "topic_names"))
 
     def _saved_settings(self) -> State:
         """A generator is not stored, so another fit of the loaded model draws a new seed."""
         seed = self.get_params()["random_state"]
         settings = self.get_params() | {"random_state": seed if isinstance(seed, Integral) else None}
-        return {name: list(value) if isinstance(value, np.ndarray | Set) else value for name, value in settings.items()}
+        return {
+            name: list(value) if isinstance(value, Collection) and not isinstance(value, str) else value
+            for name, value in settings.items()
+        }
 
     def _as_output(self, weights: NDArray[Any], given: Any) -> Any:
         """Return document-topic weights as ``set_output`` asked. A pandas DataFrame of counts passes on its index."""

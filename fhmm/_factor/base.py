@@ -57,13 +57,24 @@ class FactorModel(TopicModel):
         """Return the topics as word distributions (n_topics, n_words), and each one's share of the words."""
         raise NotImplementedError
 
+    def _check_words(self) -> None:
+        """Raise unless the model is fitted, and ``vocabulary_``, which a user may set, suits its columns."""
+        self._require_fit("components_")
+        words, n_words = self.vocabulary_, self.components_.shape[1]
+        if not isinstance(words, Vocabulary | None):
+            raise TypeError(
+                f"vocabulary_ must be a Vocabulary, not {type(words).__name__}. Use fhmm.Vocabulary(words)."
+            )
+        if words is not None and len(words) != n_words:
+            raise ValueError(f"vocabulary_ has {len(words):,} words, but the model {n_words:,}.")
+
     def _word_distributions(self) -> WordDistributions:
+        self._check_words()
         topics, shares = self._topic_parameters()
-        if self.vocabulary_ is not None and len(self.vocabulary_) != topics.shape[1]:
-            raise ValueError(f"vocabulary_ has {len(self.vocabulary_):,} words, but the model {topics.shape[1]:,}.")
         return WordDistributions(topics, shares, np.einsum("k,kv->v", shares, topics))
 
     def _fitted_state(self) -> State:
+        self._check_words()
         return {"components": self.components_, "objectives": self.objectives_, "n_iter": self.n_iter_}
 
     def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:

@@ -214,8 +214,8 @@ class GaP(FactorModel):
         return self.components_, self._shares()
 
     def _fitted_state(self) -> State:
-        prior = {"total_length": self.total_length_, "shape": self.shape_, "scale": self.scale_}
-        return super()._fitted_state() | prior | {"n_seen": self._n_seen, "n_remembered": self._n_remembered}
+        state = super()._fitted_state() | {"n_seen": self._n_seen, "n_remembered": self._n_remembered}
+        return state | {"total_length": self.total_length_, "shape": self.shape_, "scale": self.scale_}
 
     def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:
         super()._restore(state, vocabulary)

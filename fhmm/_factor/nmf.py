@@ -196,8 +196,8 @@ class NMF(FactorModel):
         return emission, shares
 
     def _fitted_state(self) -> State:
-        own = {"reconstruction_err": self.reconstruction_err_, "load_sums": self._load_sums}
-        return super()._fitted_state() | own | vars(self._weighting)
+        state = super()._fitted_state() | vars(self._weighting)
+        return state | {"reconstruction_err": self.reconstruction_err_, "load_sums": self._load_sums}
 
     def _restore(self, state: State, vocabulary: Vocabulary | None) -> None:
         super()._restore(state, vocabulary)

@@ -61,12 +61,40 @@ def test_hmms_from_another_model_or_from_parameters_are_saved(reloaded):
 
 def test_the_wrong_file_and_the_unfitted_model_are_named(tmp_path):
     fitted(fhmm.NMF).save(tmp_path / "model")
-    with pytest.raises(fhmm.FormatError, match="is an fhmm NMF file, not a GaP file"):
+    with pytest.raises(fhmm.FormatError, match=r"is an fhmm NMF file, not a GaP file\. In Python, fhmm\.NMF\.load "):
         fhmm.GaP.load(tmp_path / "model")
     for kind in KINDS:
         with pytest.raises(fhmm.NotFittedError):
             kind().save(tmp_path / "model")
     assert fhmm.NMF.load(tmp_path / "model").n_components == 3
+
+
+def test_the_kind_of_output_is_saved(reloaded):
+    loaded = reloaded(fitted(fhmm.GaP).name_topics(["a", "b", "c"]).set_output(transform="pandas"))
+    assert loaded.transform(corpus()).columns.tolist() == ["a", "b", "c"]
+
+
+def test_settings_are_saved_from_any_collection(reloaded):
+    model = fitted(fhmm.ForgetfulHMM).set_params(gap_factors=range(1, 4), learn={"exit": True}.keys())
+    assert reloaded(model).get_params() == model.get_params() | {"gap_factors": (1, 2, 3), "learn": ("exit",)}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value", "message"),
+    [
+        (fhmm.ForgetfulHMM, "background_weight", 5, "background_weight must be"),
+        (fhmm.NMF, "vocabulary_", fhmm.Vocabulary(["oil", "wheat"]), "has 2 words, but the model 25"),
+        (fhmm.GaP, "vocabulary_", ["oil", "wheat"], r"Use fhmm\.Vocabulary"),
+        (fhmm.GaP, "components_", np.ones((3, 25)), "components"),
+    ],
+)
+def test_a_model_that_could_not_be_loaded_replaces_no_file(kind, name, value, message, tmp_path):
+    model = fitted(kind)
+    model.save(tmp_path / "model")
+    setattr(model, name, value)
+    with pytest.raises((TypeError, ValueError), match=message):
+        model.save(tmp_path / "model")
+    assert kind.load(tmp_path / "model").top_words() == fitted(kind).top_words()
 
 
 @pytest.mark.parametrize("kind", KINDS)
