@@ -117,6 +117,12 @@ class Document:
         return f"Document({shown!r})" if self.source is None else f"Document({shown!r}, source={self.source!r})"
 
 
+def hint_if_missing(text: object) -> str:
+    """Return advice for a table's empty cell, which is None, NaN or pandas' NA."""
+    is_missing = isinstance(text, float | None) or type(text).__name__ == "NAType"
+    return " Leave out the missing values." if is_missing else ""
+
+
 def as_document(text: object, name: str = "A text") -> Document:
     """Return a text as a Document, or say what it should have been."""
     if isinstance(text, str | Document):
@@ -124,9 +130,8 @@ def as_document(text: object, name: str = "A text") -> Document:
     hints = {
         PathLike | bytes: " To read a file, use fhmm.read(path); for several, fhmm.read_corpus.",
         list | tuple: " For sentences use Document.from_sentences, and for several texts segment_many.",
-        float | None: " Leave out the missing values.",
     }
-    hint = "".join(hint for kind, hint in hints.items() if isinstance(text, kind))
+    hint = "".join(hint for kind, hint in hints.items() if isinstance(text, kind)) + hint_if_missing(text)
     raise TypeError(f"{name} must be a str or a Document, not {type(text).__name__}.{hint}")
 
 

@@ -1,5 +1,6 @@
 """``fhmm train``."""
 
+import os
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -19,6 +20,12 @@ def _names(context: click.Context, parameter: click.Parameter, value: str | None
     return None if value is None else value.replace(",", " ").split()
 
 
+def _words(context: click.Context, parameter: click.Parameter, value: str | None) -> list[str] | None:
+    if value and not value.isalpha() and os.path.isfile(value):  # noqa: PTH113 (Path raises on a long list)
+        raise click.BadParameter(f'{value} is a file. Give its words, as in --extra-stop-words "$(cat {value})".')
+    return _names(context, parameter, value)
+
+
 @click.command(short_help="Learn a model from your own documents.")
 @click.argument("sources", nargs=-1, metavar="[FILE_OR_FOLDER]...")
 @click.option("-o", "--output", "path", required=True, metavar="MODEL", help="Where to save the model.")
@@ -34,7 +41,7 @@ def _names(context: click.Context, parameter: click.Parameter, value: str | None
 @click.option("--paragraphs", is_flag=True, help="With --gold, let the model see the paragraph breaks too.")
 @click.option("--features", metavar="A,B,...", callback=_names, help="With --gold, the clues that maxent weighs.")
 @click.option("--lemmas", is_flag=True, help="Count dictionary forms, not stems. Needs the lemmas extra.")
-@click.option("--extra-stop-words", metavar="A,B,...", callback=_names, help="Words to drop beside the usual ones.")
+@click.option("--extra-stop-words", metavar="A,B,...", callback=_words, help="Words to drop beside the usual ones.")
 @click.option("--wordnet", metavar="FOLDER", help="A WordNet database, in place of the bundled synonyms.")
 @click.option("--seed", "random_state", type=options.Count(0), metavar="N", help="The random seed.  [default: 0]")
 @click.option("--checkpoint", metavar="PATH", help="Keep progress here; the same command resumes from it.")

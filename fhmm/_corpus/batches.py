@@ -1,4 +1,4 @@
-"""Read texts or tokens a batch at a time, as numbers in a numbered of spellings."""
+"""Read texts or tokens a batch at a time, as numbers in a table of spellings."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._document import Document, check_many
+from fhmm._document import Document, check_many, hint_if_missing
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import EXTRACTED, NO_LAYOUT, PARAGRAPH_GAP
 from fhmm._text.limits import check_document_size, check_word_size
@@ -56,8 +56,9 @@ def text_groups(texts: Iterable[str | Document]) -> Iterator[list[str | Document
         if isinstance(text, Document):
             return text.text if text._layout in (NO_LAYOUT, EXTRACTED) else text, len(text.text)
         advice = " For lists of tokens use Corpus.from_tokens." if isinstance(text, list | tuple) else ""
-        advice += " Leave out the missing values." if isinstance(text, float | None) else ""
-        raise TypeError(f"Text {index} is a {type(text).__name__}, not a str or a Document.{advice}")
+        raise TypeError(
+            f"Text {index} is a {type(text).__name__}, not a str or a Document.{advice}{hint_if_missing(text)}"
+        )
 
     return _groups(texts, checked)
 

@@ -273,6 +273,10 @@ class Corpus:
     # Python would otherwise iterate by asking for document 0, 1 and so on.
     __iter__ = None
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.object_]:
+        """To NumPy a corpus is one object, not a sequence."""
+        return np.fromiter([self], object).reshape(())
+
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} documents, {self.n_tokens:,} tokens and {len(self.vocabulary):,} terms>"
 

@@ -64,14 +64,22 @@ def mixture_rows(results: Iterable[Result]) -> Iterator[str]:
         rows, source = io.StringIO(), for_spreadsheet(result.source or "")
         writer = csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC)
         if not index:
-            names = (
-                for_spreadsheet(name) or f"topic {topic}" for topic, name in enumerate(result._detail.topic_names())
-            )
-            writer.writerow(["source", "segment", "start", "end", *names])
+            writer.writerow(_mixture_columns(result._detail.topic_names()))
         mixtures = result.segment_topics.astype(float).round(6).tolist()
         for number, (segment, mixture) in enumerate(zip(result, mixtures, strict=True), 1):
             writer.writerow([source, number, segment.start, segment.end, *mixture])
         yield rows.getvalue()
+
+
+def _mixture_columns(names: Iterable[str]) -> list[str]:
+    """A name that an earlier column has gets its topic's number, so that no reader of the table loses either."""
+    columns = dict.fromkeys(["source", "segment", "start", "end"])
+    for topic, name in enumerate(names):
+        column = for_spreadsheet(name) or f"topic {topic}"
+        while column in columns:
+            column += f" ({topic})"
+        columns[column] = None
+    return list(columns)
 
 
 def record(segment: Segment) -> dict[str, object]:

@@ -122,7 +122,7 @@ class Segmenter(Estimator):
             raise ValueError("To read text the HMM needs a vocabulary: pass one to ForgetfulHMM.from_parameters.")
         if frozen.vocabulary_ == Vocabulary._numbered(len(frozen.vocabulary_)):
             raise ValueError(
-                "The HMM knows its words only by number, so it cannot read text. "
+                "The model knows its words only by number, so it cannot read text. "
                 "Fit it on Corpus.from_token_ids(ids, vocabulary=fhmm.Vocabulary(words))."
             )
         model = Model(Topics(frozen), own_lexicon(frozen.vocabulary_), WordFrequency())

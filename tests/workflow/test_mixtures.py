@@ -1,5 +1,6 @@
 """Segments' mixtures, sources and topic names, and their exports."""
 
+import csv
 import io
 
 import numpy as np
@@ -51,3 +52,9 @@ def test_a_series_index_reaches_the_export(segmenter):
 )
 def test_names_are_shown_as_text(segmenter, format, shown):
     assert shown in segmenter.segment("".join(texts()[:3])).render(format)
+
+
+def test_no_two_columns_of_the_mixtures_have_one_name():
+    segmenter = fhmm.Segmenter.from_hmm(fitted(fhmm.ForgetfulHMM)).name_topics(["end", "topic 2", ""])
+    header = next(csv.reader(segmenter.segment("Oil and wheat.").render("mixtures").splitlines()))
+    assert header == ["source", "segment", "start", "end", "end (0)", "topic 2", "topic 2 (2)"]

@@ -87,7 +87,7 @@ def token_lists(texts):
     return [text.split()[:length] for length, text in enumerate(texts, 1)]
 
 
-@pytest.mark.parametrize("wrap", [list, iter, np.array, pd.Series, pd.DataFrame, documents, token_lists])
+@pytest.mark.parametrize("wrap", [list, set, iter, np.array, pd.Series, pd.DataFrame, documents, token_lists])
 def test_raw_text_gets_one_line_of_advice(wrap):
     with pytest.raises(ValueError, match=r"^[^\n]{0,80}Corpus\.from_texts[^\n]{0,80}$"):
         fhmm.GaP(2).fit(wrap(texts()))
@@ -121,6 +121,20 @@ def test_other_keys_are_refused():
 def test_a_corpus_is_not_taken_for_texts():
     with pytest.raises(TypeError, match="not one Corpus"):
         fhmm.segment_many(corpus())
+
+
+def test_numpy_and_pandas_hold_a_corpus_as_one_object():
+    parts = [corpus()[:3], corpus()[3:6]]
+    assert np.asarray(corpus()).item() is corpus()
+    assert np.array(parts).tolist() == np.array(parts, dtype=object).tolist() == pd.Series(parts).tolist() == parts
+    assert pd.DataFrame({"corpus": corpus(), "k": [2, 3]})["corpus"].tolist() == [corpus()] * 2
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+@pytest.mark.parametrize("read", [fhmm.Corpus.from_texts, fhmm.segment_many])
+def test_a_missing_text_is_called_so(read, missing):
+    with pytest.raises(TypeError, match=r"Text 0 .* Leave out the missing values"):
+        list(read([missing]))
 
 
 def test_scikit_learn_can_split_a_corpus():

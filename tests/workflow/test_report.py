@@ -108,3 +108,5 @@ def test_train_takes_extra_stop_words(tmp_path, monkeypatch):
     options = ["--method", "topic", "--topics", "3", "--extra-stop-words", "report, Oil"]
     assert run(["train", "texts.csv", "-o", "model", *options]) == 0
     assert len(fhmm.load("model").hmm.vocabulary_) == len(corpus().vocabulary) - 2
+    (tmp_path / "words.txt").write_text("report\n")
+    assert run(["train", "texts.csv", "-o", "other", "--extra-stop-words", "words.txt"]) == 2
