@@ -40,8 +40,8 @@ def random_form(is_speech: bool, rng: np.random.Generator) -> Form:
     def chance(probability: float) -> bool:
         return rng.random() < probability
 
-    punctuation = not chance(0.12)
-    one_run = not punctuation and chance(0.35)
+    punctuation = not chance(0.14)
+    one_run = not punctuation and chance(0.45)
     paragraphs = not one_run and chance(0.12 if is_speech else 0.55)
     return Form(
         sentences_given=not one_run and not (punctuation and chance(0.15 if is_speech else 0.35)),
@@ -78,7 +78,8 @@ def written_as(text: Text, form: Form, rng: np.random.Generator) -> Labelled:
             add(section.heading.strip(), True)
         for index, unit in enumerate(section.units):
             if words := _reworded(unit.text, form):
-                is_break = index == 0 or unit.opens_paragraph or unit.speaker != speaker
+                opens_paragraph = unit.opens_paragraph if index else section.opens_paragraph
+                is_break = opens_paragraph or unit.speaker != speaker
                 start = add(words, form.paragraphs and (is_break or rng.random() < form.extra_breaks))
                 if is_break:
                     breaks.append(start)

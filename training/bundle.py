@@ -34,8 +34,8 @@ CLUES = (
     "style",
     "position",
 )
-# No corpus here has pauses, so this weight is set, not learned: a three-second pause about triples the odds.
-PAUSE_WEIGHT = 0.8
+# No corpus here has pauses. Chosen on dev talks, with pauses estimated from the starts of their sentences.
+PAUSE_WEIGHT = 0.2
 
 
 def unlabelled_model(rng: np.random.Generator) -> Model:

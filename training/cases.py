@@ -110,13 +110,16 @@ def draw(model: Model, inputs: Inputs, rng: np.random.Generator, mix: Sequence[S
     def cases_of(share: Share) -> Iterator[Case]:
         for text in filter(None, (getattr(shapes, share.shape)(share.source) for _ in range(share.n_texts))):
             form, language = random_form(share.source in SPEECH, rng), text[0].language
-            if language == "ja" and rng.random() < 0.6:
+            if share.shape == "log":
+                form = form._replace(paragraphs=True, extra_breaks=0, sentences_given=not form.punctuation)
+            elif language == "ja" and rng.random() < 0.6:
                 form = Form(paragraphs=form.paragraphs)
             labelled = written_as(text, form, rng)
             if language == "en" and rng.random() < FOREIGN_SHARE:
-                reading = as_foreign(read(labelled.document, strangers[rng.integers(len(strangers))]))
+                reading = as_foreign(read(labelled.document, strangers[rng.integers(len(strangers))], finely=True))
             else:
-                reading = model.for_clues(model.read(labelled.document, language))
+                cache, openings = model.word_cache(language), inputs.wording.sentence_openings
+                reading = model.for_clues(read(labelled.document, cache, openings, finely=True))
             for part, levels, breaks in _labelled_stretches(reading, labelled):
                 yield Case(inputs.of(part, np.float16), levels, breaks, share, form.paragraphs)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 OTHER, LECTURE, CONVERSATION, MEETING = range(4)
 # For each kind of speech: the chapters in 10,000 words, and the power of the length with which their number grows.
 # Chosen on the dev splits.
-CHAPTERS = [(6.8, 0.4), (16.0, 0.1), (6.0, 0.4)]
+CHAPTERS = [(6.0, 0.4), (16.5, 0.1), (6.0, 0.4)]
 
 
 class Share(NamedTuple):
@@ -17,6 +17,10 @@ class Share(NamedTuple):
     weight: float = 1  # of each gap in the loss
     kind: int = OTHER
     kept: float = 1  # the share of its main boundaries that another author would have marked
+
+    @property
+    def is_long_run(self) -> bool:
+        return self.shape in ("feed", "log")
 
     @property
     def is_natural(self) -> bool:
@@ -70,10 +74,14 @@ MIX = [
     Share("reports", "kyoto-en", 200, 0.5),
     Share("feed", "wikipedia-en", 45, 0.5),
     Share("feed", "wikipedia-en-2019", 45, 0.5),
-    Share("conversations", "tiage", 600, 0.7),
-    Share("conversations", "qmsum-ami", 250, 0.7),
-    Share("conversations", "qmsum-icsi", 200, 0.7),
-    Share("conversations", "podcast-changelog", 700, 0.7),
-    Share("feed", "tiage", 50, 0.6),
-    Share("feed", "podcast-changelog", 40, 0.6),
+    Share("conversations", "tiage", 800, 1.5),
+    Share("conversations", "qmsum-ami", 400, 1.5),
+    Share("conversations", "qmsum-icsi", 300, 1.5),
+    Share("conversations", "podcast-changelog", 900, 1.5),
+    Share("feed", "tiage", 30, 0.5),
+    Share("feed", "qmsum-ami", 15, 0.5),
+    Share("feed", "podcast-changelog", 35, 0.5),
+    Share("log", "tiage", 30, 0.5),
+    Share("log", "qmsum-ami", 15, 0.5),
+    Share("log", "podcast-changelog", 35, 0.5),
 ]

@@ -92,11 +92,11 @@ class Shapes:
             text.append(_passage(max(drawn, key=_repetition), sections))
         return text
 
-    def conversations(self, source: str) -> Text:
+    def conversations(self, source: str, pool: list[Text] | None = None) -> Text:
         """Short exchanges from different conversations, one after another; some with their greetings or farewells."""
         text = []
         for _ in range(self.rng.integers(2, 8)):
-            sections, n_units = self._any_text(source), self.rng.integers(4, 12)
+            sections, n_units = self._pick(pool or load(source, self.split)), self.rng.integers(4, 12)
             if source == CHAT:
                 units = [unit for section in sections[self.rng.integers(2) :] for unit in section.units]
             else:
@@ -111,11 +111,24 @@ class Shapes:
         return text
 
     def feed(self, source: str) -> Text:
-        """A long run of stories, or of conversations."""
+        """A long run of stories, or of conversations, which may keep returning to a few subjects."""
         if source in SPEECH:
-            return [talk for _ in range(self.rng.integers(4, 40)) for talk in self.conversations(source)]
+            return [exchange for talk in self._many_conversations(source) for exchange in talk]
         draw = self._pick([self.stories, self.reports, self.excerpts])
         return [story for _ in range(self.rng.integers(3, 14)) for story in draw(source)]
+
+    def log(self, source: str) -> Text:
+        """Many conversations with nobody named, each run together as one paragraph."""
+        return [
+            Section("", [Unit(unit.text, False, None) for unit in exchange.units], opens_paragraph=index == 0)
+            for talk in self._many_conversations(source)
+            for index, exchange in enumerate(talk)
+        ]
+
+    def _many_conversations(self, source: str) -> list[Text]:
+        n_subjects = self._pick([20, 50, 300] if source == CHAT else [3, 8, 50])
+        pool = [self._any_text(source) for _ in range(n_subjects)]
+        return [self.conversations(source, pool) for _ in range(round(np.exp(self.rng.uniform(1.2, 4.2))))]
 
     def _related_texts(self, source: str, count: int, n_nearest: int) -> list[Text]:
         texts = load(source, self.split)

@@ -34,6 +34,7 @@ class Section(NamedTuple):
     units: list[Unit]
     level: int = 1
     language: str = "en"
+    opens_paragraph: bool = True
 
     @property
     def text(self) -> str:
