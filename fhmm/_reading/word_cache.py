@@ -99,7 +99,7 @@ def _rows(numbered: "Spellings", words: list[str]) -> NDArray[np.intp]:
 
 def chosen(words: list[str], places: NDArray[np.integer]) -> list[str]:
     """Return the words at these places."""
-    return list(map(words.__getitem__, places.tolist()))
+    return [words[place] for place in places.tolist()]
 
 
 def renumbered(ids: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -33,6 +33,11 @@ def _describe(reading: Reading) -> Described:
     return Described(keys[0], keys[1], traits)
 
 
+def folded_keys(reading: Reading) -> NDArray[np.uint64]:
+    """Return the fingerprints of the reading's folded words. Ask through ``reading.cached``."""
+    return fingerprints(reading.folded)
+
+
 def stem_keys(reading: Reading) -> NDArray[np.uint64]:
     """Return the fingerprints of the reading's stems. Ask through ``reading.cached``."""
     return fingerprints(reading.stems)

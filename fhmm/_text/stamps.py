@@ -14,13 +14,15 @@ _SECONDS = r"(?:\d\d?h)?(?:\d{1,3}m)?\d{1,6}+(?:\.\d{1,6}+)?s\b|\d{1,6}+\.\d{1,6
 _TIME = rf"(?:{CLOCK}|{_SECONDS})"
 # Copied from YouTube or Teams, a time comes with its wording for screen readers, often with no space between.
 _WORDING = r"(?:\d{1,2} (?:hour|minute|second)s?,? ?){1,3}"
+_BRACKETS = r"\[({#<【"
 _STAMP = re.compile(
-    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[\[({{#<【]{{0,2}})"
+    rf"(?<![\w:.,/])(?:{_WORDING})?(?P<open>[{_BRACKETS}]{{0,2}})"
     rf"(?:(?P<worded>\d{{1,2}}(?::\d\d){{1,2}})\s{{0,2}}{_WORDING}"
     rf"|(?P<start>{_TIME})(?: ?(?P<noon>[AaPp])\.?[Mm]\b\.?)?"
     rf"(?:(?P<to> ?(?:-{{1,2}}>|[-–—]) ?|,|(?<=\.\d{{6}})\t)(?P<end>{_TIME}))?(?:-\d#)?)"
     r"(?P<close>(?:\]\([^\s()]{1,300}\))?[\])}>】]{0,2})"
 )
+_OPENING = re.compile(rf"[\d{_BRACKETS}](?:(?<=\d)\d*)?")
 _MARKUP = " \t*_`@>#•·|–—-"
 _LIST_NUMBER = re.compile(r"^ *\d+[.)] ")
 _BRACKETED_NAME = re.compile(r"\[([^\[\]]+)\]?")
@@ -81,8 +83,17 @@ def rate_of(text: str, stamps: list[Stamp]) -> float:
     )
 
 
+def _times(text: str) -> Iterator[re.Match[str]]:
+    """Do as ``_STAMP.finditer``, but try only where a stamp could open, which is far quicker in prose."""
+    at = 0
+    while opening := _OPENING.search(text, at):
+        if found := _STAMP.match(text, opening.start()):
+            yield found
+        at = (found or opening).end()
+
+
 def _candidates(text: str) -> Iterator[Stamp]:
-    for found in _STAMP.finditer(text):
+    for found in _times(text):
         clock = found["worded"] or found["start"]
         is_bracketed = bool(found["open"] and (found["close"] or found[0].endswith("#")))
         is_clock = ":" in clock or ";" in clock

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fhmm._kernels import phrases
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_table import WordTable, spellings_of
+from fhmm._reading.word_table import WordTable, folded_keys
 from fhmm._text.analyzer import fold
 from fhmm._text.scan import scan
 from fhmm._word_models.tagger import NETWORKS, TAGS
@@ -70,7 +70,7 @@ class Matcher:
     def mark(self, reading: Reading, tags: NDArray[np.uint8]) -> NDArray[np.float32]:
         """Return ``(n_gaps, n_cues)``: 1 where the cue is present."""
         out = np.zeros((len(reading.gaps), len(self._languages)), np.float32)
-        symbols = self._symbols.look_up(spellings_of(reading).keys)
+        symbols = self._symbols.look_up(reading.cached(folded_keys))
         phrases.mark_phrases(
             reading.forms,
             symbols,

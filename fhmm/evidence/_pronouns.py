@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_table import WordTable, spellings_of
+from fhmm._reading.word_table import WordTable, folded_keys
 from fhmm.evidence._base import Evidence
 
 # Only the third person points back into the text; "I" and "you" open a topic as easily as they continue one.
@@ -25,7 +25,7 @@ class Pronouns(Evidence):
         out = np.zeros((len(reading.gaps), 2), np.float32)
         if reading.language == "en":
             opening = reading.forms.take(reading.gaps + _FIRST_FIVE, mode="clip")
-            found = _PRONOUNS.look_up(spellings_of(reading).keys).take(opening) >= 0
+            found = _PRONOUNS.look_up(reading.cached(folded_keys)).take(opening) >= 0
             out[:, 0] = found.any(axis=0)
             out[:, 1] = found[0]
         return out

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS
 from fhmm._hmm.model import ForgetfulHMM
 from fhmm._hmm.run import Run, make_run
-from fhmm._hmm.smoothing import Summary, posteriors, summarise
-from fhmm._kernels import units
+from fhmm._hmm.smoothing import posteriors, summarise
+from fhmm._kernels import sentence_chain, units
 from fhmm._reading import windows
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP, SENTENCE_GAP
@@ -26,6 +26,8 @@ _LEAST_EXIT = 1e-6
 # The paper's rule holds this many posteriors at once. A text with more is smoothed in blocks, each with a margin of
 # words on both sides, over which the chain forgets where it started.
 _MOST_SUMS, _MARGIN = 1 << 24, 5000
+# Sentences x topics that are smoothed in one array.
+_MOST_WEIGHTS = 1 << 22
 
 Words = NDArray[np.int64]
 # Some words, and the chance of forgetting the topic just before each. Before all others it is zero.
@@ -44,6 +46,7 @@ class Topics(Evidence):
 
     def __init__(self, hmm: ForgetfulHMM, *, own_exits: bool = True) -> None:
         self.hmm, self.own_exits = hmm, own_exits
+        self._entry_prob = np.ascontiguousarray(hmm.entry_prob_, np.float64)
         self._rate = float(hmm.entry_prob_ @ hmm.exit_prob_)
 
     @cached_property
@@ -94,7 +97,7 @@ class Topics(Evidence):
 
     def of_spans(self, reading: Reading, exits: Exits, first_words: Words) -> NDArray[np.intp]:
         """Return the main topic of each span of words."""
-        return self._summary(reading, exits, first_words)[0].sums.argmax(1)
+        return self._smooth(reading, exits, first_words)[1].argmax(1)
 
     def span_mixtures(self, reading: Reading, exits: Exits | None, first_words: Words) -> NDArray[np.float32]:
         """Return (n_spans, n_topics). A span without words gets the entry probabilities."""
@@ -103,7 +106,7 @@ class Topics(Evidence):
             run = make_run(chain, _ids(reading), reading.gap_kinds)
             sums = summarise(chain, run, np.append(first_words, len(reading.forms))).sums
         else:
-            sums = self._summary(reading, exits, first_words)[0].sums
+            sums = self._smooth(reading, exits, first_words)[1]
         sums[~sums.any(axis=1)] = self.hmm.entry_prob_
         return sums / sums.sum(axis=1, keepdims=True)
 
@@ -133,13 +136,27 @@ class Topics(Evidence):
         edges = reading.edges
         shares = np.where(reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP, PARAGRAPH_FACTOR, 1.0)
         chances = -np.expm1(shares * (-self._rate * edges[-1] / (shares.sum() + 1)))
-        summary, starts = self._summary(reading, (reading.gaps, chances), edges[:-1])
-        return np.minimum(np.maximum(summary.change.take(starts[1:]), 0), 1), summary.sums
+        changes, sums = self._smooth(reading, (reading.gaps, chances), edges[:-1])
+        return np.minimum(np.maximum(changes[1:], 0), 1), sums
 
-    def _summary(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Summary, Words]:
-        """Smooth over the words with evidence or an exit. Also say where each span starts among them."""
+    def _smooth(
+        self, reading: Reading, exits: Exits, first_words: Words
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Return the chance of a change where each span starts, and the summed posteriors of its evidence.
+
+        A step for each sentence is quickest. The general recursion takes the texts that are too long for that.
+        """
         run, edges = self._evidence(reading, exits, first_words)
-        return summarise(self.hmm._chain, run, edges), edges[:-1]
+        chain, n_rows = self.hmm._chain, len(exits[0]) + 2
+        changes, sums = np.zeros(len(run) + 1, np.float32), np.zeros((len(first_words), chain.n_topics), np.float32)
+        if edges[0] == 0 and n_rows * chain.n_topics <= _MOST_WEIGHTS:
+            assert run.exits is not None
+            rows = np.empty((n_rows, chain.n_topics))
+            if sentence_chain.smooth(chain.table, self._entry_prob, run.ids, run.exits, edges, rows, changes, sums):
+                return changes.take(edges[:-1]), sums
+        summary = summarise(chain, run, edges)
+        changes[:-1] = summary.change
+        return changes.take(edges[:-1]), summary.sums
 
     def _evidence(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Run, Words]:
         """Return the words with evidence or an exit, and the spans' edges among them."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fhmm._archive import State, stored_array, stored_strings
 from fhmm._kernels import similarity
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_table import WordTable, spellings_of
+from fhmm._reading.word_table import WordTable, folded_keys
 from fhmm._word_models.lexicon import MAX_DIMENSIONS
 from fhmm.evidence._base import Evidence
 
@@ -52,7 +52,7 @@ class Wording(Evidence):
         """Return the row of each spelling, or -1."""
         if reading.language != "en":
             return np.full(len(reading.folded), -1, np.int32)
-        return self._rows.look_up(spellings_of(reading).keys)
+        return self._rows.look_up(reading.cached(folded_keys))
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         if len(reading.gaps) == 0:

@@ -1,6 +1,7 @@
 """Each clue's kernels against the definition of its features, gap by gap."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import fhmm
+from fhmm._corpus.vocabulary import UNKNOWN_ID
+from fhmm._hmm.smoothing import summarise
 from fhmm._maxent.context import ContextNetwork
 from fhmm._reading import windows
 from fhmm.evidence import _topics
@@ -138,9 +141,29 @@ def test_skipping_words_without_evidence_changes_no_posterior(reading):
     topics, chances = Topics(HMM), np.linspace(0.01, 0.9, len(reading.gaps))
     exits = reading.gaps, chances
     every_word = topics.word_mixtures(reading, exits)
-    summary, starts = topics._summary(reading, exits, reading.edges[:-1])
-    assert_allclose(summary.sums / summary.sums.sum(1, keepdims=True), every_word[reading.edges[:-1]], atol=1e-4)
-    assert (summary.change[starts[1:]] <= summary.forgetting[starts[1:]] + 1e-5).all()
+    _, sums = topics._smooth(reading, exits, reading.edges[:-1])
+    assert_allclose(sums / sums.sum(1, keepdims=True), every_word[reading.edges[:-1]], atol=1e-4)
+
+
+@given(texts, st.data())
+def test_a_step_for_each_sentence_equals_a_step_for_each_word(reading, data):
+    chances = data.draw(st.lists(st.floats(0, 1), min_size=len(reading.gaps), max_size=len(reading.gaps)))
+    first_words = np.sort([0, *data.draw(st.lists(st.integers(0, len(reading.forms)), max_size=4))])
+    topics, exits = Topics(HMM), (reading.gaps, np.array(chances))
+    reading = replace(reading, vocabulary_ids=np.where(reading.vocabulary_ids < 0, UNKNOWN_ID, reading.vocabulary_ids))
+    changes, sums = topics._smooth(reading, exits, first_words)
+    run, edges = topics._evidence(reading, exits, first_words)
+    summary = summarise(HMM._chain, run, edges)
+    inner = (edges[:-1] > 0) & (edges[:-1] < len(run))
+    assert_allclose(sums, summary.sums, rtol=1e-4, atol=1e-4)
+    assert_allclose(changes[inner], summary.change[edges[:-1][inner]], atol=1e-5)
+
+
+def test_a_topic_that_falls_far_behind_in_one_sentence_can_still_win_it():
+    hmm = fhmm.ForgetfulHMM.from_parameters([[0.9, 0.1], [0.1, 0.9]], [0.5, 0.5], [0.1, 0.1])
+    reading = reading_of(" ".join([NOUNS[0]] * 2000 + [NOUNS[1]] * 2100), vocabulary=NOUNS[:2])
+    no_exits = np.empty(0, np.int64), np.empty(0)
+    assert_allclose(Topics(hmm).span_mixtures(reading, no_exits, np.array([0])), [[0, 1]], atol=1e-6)
 
 
 def test_the_papers_rule_in_blocks_agrees_with_the_whole(monkeypatch):
