@@ -24,7 +24,8 @@ class Palette:
     labels: list[str]  # each topic's name or likeliest words, not escaped
     colours: list[str]  # (len(topics) + 1,)
     shares: NDArray[np.float64]  # (len(topics) + 1,) of the whole text
-    mixtures: NDArray[np.float32]  # (n_words, len(topics) + 1)
+    mixtures: NDArray[np.float32]  # (n_runs, len(topics) + 1) of each run of words that share one
+    run_edges: NDArray[np.int64]  # (n_runs + 1,) the first word of each run, then n_words
     first_words: NDArray[np.int64]  # (n_segments + 1,) of each segment, then n_words
 
     def pattern(self, column: int) -> int:
@@ -33,18 +34,23 @@ class Palette:
 
     def profile(self, n_bins: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """Return the first word of about ``n_bins`` stretches, and the mean mixture of each."""
-        n_words = len(self.mixtures)
+        n_words = int(self.run_edges[-1])
         firsts = np.linspace(0, n_words, min(n_bins, n_words), endpoint=False).astype(np.int64)
         if len(self.first_words) <= n_bins:  # a stretch across a cut would blur it
             firsts = np.union1d(firsts, self.first_words[self.first_words < n_words])
-        sums = np.add.reduceat(self.mixtures, firsts, dtype=np.float64)
+        pieces = np.union1d(firsts, self.run_edges[:-1])  # each lies in one stretch and in one run
+        runs = self.run_edges.searchsorted(pieces, "right") - 1
+        weighted = self.mixtures[runs] * np.diff(pieces, append=n_words)[:, None]
+        sums = np.add.reduceat(weighted, pieces.searchsorted(firsts))
         return firsts, sums / np.diff(firsts, append=n_words)[:, None]
 
 
 def palette_of(result: Result) -> Palette:
     """Choose the segments' own topics, and any other that holds a fair share of the words."""
-    word_topics = result.word_topics
-    shares = word_topics.sum(axis=0, dtype=np.float64) / max(len(word_topics), 1)
+    word_starts = result.word_spans[:, 0]
+    firsts, run_topics = result._detail.topic_runs(word_starts)
+    run_edges = np.append(firsts, len(word_starts))
+    shares = np.einsum("r,rt->t", np.diff(run_edges), run_topics) / max(len(word_starts), 1)
     named = {segment.topic for segment in result}
     wanted = [
         topic
@@ -54,7 +60,7 @@ def palette_of(result: Result) -> Palette:
     # A second pattern is harder to read, so it is spent only on a segment's own topic.
     topics = [topic for rank, topic in enumerate(wanted) if rank < len(COLOURS) or topic in named]
     topics = topics[: N_PATTERNS * len(COLOURS)]
-    shown = word_topics[:, topics]
+    shown = run_topics[:, topics]
     mixtures = np.column_stack([shown, (1 - shown.sum(axis=1)).clip(0, 1)])
     names = result._detail.topic_names()
     return Palette(
@@ -63,7 +69,8 @@ def palette_of(result: Result) -> Palette:
         colours=[*(COLOURS[rank % len(COLOURS)] for rank in range(len(topics))), OTHER_COLOUR],
         shares=np.append(shares[topics], max(1 - shares[topics].sum(), 0)),
         mixtures=mixtures,
-        first_words=result.word_spans[:, 0].searchsorted(cut_offsets(result)),
+        run_edges=run_edges,
+        first_words=word_starts.searchsorted(cut_offsets(result)),
     )
 
 

@@ -64,7 +64,7 @@ def plot(result: Result, ax: "Axes | None") -> "Axes":
 
 def _draw_mixture(palette: Palette, ax: "Axes") -> None:
     firsts, means = palette.profile(_BINS)
-    edges, heights = np.append(firsts, len(palette.mixtures)), np.vstack([means, means[-1]]).T
+    edges, heights = np.append(firsts, palette.run_edges[-1]), np.vstack([means, means[-1]]).T
     layers = ax.stackplot(edges, heights, step="post", colors=palette.colours, edgecolor="white", linewidth=0)
     for column, layer in enumerate(layers):
         if hatch := _HATCHES[palette.pattern(column)]:

@@ -23,7 +23,7 @@ class TintedText:
         self._text = result.text
         steps = np.rint(palette.mixtures * _STEPS).astype(np.uint8)
         firsts = np.flatnonzero(np.append(True, (steps[1:] != steps[:-1]).any(axis=1))[: len(steps)])
-        self._starts = [0, *result.word_spans[firsts[1:], 0].tolist(), len(result.text)]
+        self._starts = [0, *result.word_spans[palette.run_edges[firsts[1:]], 0].tolist(), len(result.text)]
         colours = np.array([list(bytes.fromhex(colour[1:])) for colour in palette.colours])
         runs = [row.tobytes() for row in steps[firsts]]
         tags = {run: _opening_tag(run, palette, colours) for run in set(runs)}

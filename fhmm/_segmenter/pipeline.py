@@ -62,6 +62,14 @@ class Detail:
         # A label takes the mixture of the first word after it.
         return mixtures.take(reading.spans[:, 0].searchsorted(self.spans()[:, 0]), axis=0, mode="clip")
 
+    def topic_runs(self, word_starts: Offsets) -> tuple[Offsets, NDArray[np.float32]]:
+        """Return ``topics()`` in far less memory: the first word of each run between two exits, and its mixture."""
+        if self.exits is None or not len(self.exits[0]):
+            return np.arange(len(word_starts)), self.topics()
+        reading, firsts = self.model.read(self.document, self.language), np.union1d(0, self.exits[0])
+        with_labels = word_starts.searchsorted(reading.spans[firsts[1:] - 1, 0], "right")
+        return np.append(0, with_labels), self.model.topics.span_mixtures(reading, self.exits, firsts)
+
     def segment_topics(self, starts: list[int]) -> NDArray[np.float32]:
         reading = self.model.read(self.document, self.language)
         return self.model.topics.span_mixtures(reading, self.exits, reading.spans[:, 0].searchsorted(starts))

@@ -31,6 +31,9 @@ class Detail:
     def topics(self):
         return self.mixtures
 
+    def topic_runs(self, word_starts):
+        return np.arange(len(word_starts)), self.mixtures
+
     def top_words(self, topic):
         return [f"{self.label}{topic}"]
 

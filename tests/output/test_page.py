@@ -109,6 +109,7 @@ def test_past_the_limits_no_mixture_is_computed(monkeypatch):
     monkeypatch.setattr(page, "MAX_WORDS", 2)
     monkeypatch.setattr(page, "MAX_NOTEBOOK_WORDS", 2)
     result = result_of(["one two three"])
+    result._detail.topic_runs = None
     with pytest.raises(fhmm.LimitError, match="at most 2 words"):
         result.to_html()
     assert result._repr_html_() is None

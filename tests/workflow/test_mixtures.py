@@ -21,6 +21,16 @@ def segmenter():
 
 
 @pytest.mark.parametrize("options", [{"n_segments": 2}, {"rule": "paper"}, {"max_size": 900, "overlap": 200}])
+def test_runs_of_words_hold_every_words_mixture(segmenter, options):
+    turns = (f"{name}: {text[:400]}.\n" for name, text in zip(["Ana Lima", "Bo Chen"] * 4, texts(), strict=False))
+    for document in ("".join(texts()[:3]), "".join(turns)):
+        result = segmenter.segment(document, **options)
+        firsts, mixtures = result._detail.topic_runs(result.word_spans[:, 0])
+        lengths = np.diff(firsts, append=len(result.word_spans))
+        assert_allclose(mixtures.repeat(lengths, axis=0), result.word_topics, atol=1e-4)
+
+
+@pytest.mark.parametrize("options", [{"n_segments": 2}, {"rule": "paper"}, {"max_size": 900, "overlap": 200}])
 def test_a_segments_mixture_is_that_of_its_own_words(segmenter, options):
     result = segmenter.segment("".join(texts()[:3]), **options)
     owners = np.searchsorted([segment.end for segment in result], result.word_spans[:, 0], side="right")
