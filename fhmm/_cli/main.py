@@ -1,5 +1,6 @@
 """The ``fhmm`` command: finds the subcommand, and turns whatever ends it into one line and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ COMMANDS = ("segment", "outline", "train", "topics", "report", "evaluate", "sear
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 class _Commands(click.Group):
@@ -79,7 +81,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> NoReturn:
     """The entry point."""
+    # Most objects come from imports and last until the end, so the collector's usual pace would only slow the start.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     status = run()
+    gc.freeze()  # which also spares them the collection at exit
     if status in (_INTERRUPTED, _PIPE_CLOSED):
         os._exit(status)  # Python would wait for the threads, which may be in the middle of long documents
     try:
