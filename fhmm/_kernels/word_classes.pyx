@@ -3,7 +3,8 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from fhmm._kernels.word_facts cimport (
-    BROKEN_OFF, CLASSES, COSTS, HYPHEN, MAY_BE_NAME, N_CHOICES, NAME, PAUSE, QUESTION, SPACE, STOP,
+    ADJECTIVE, BROKEN_OFF, CLASSES, COSTS, HYPHEN, LENGTH, MAY_BE_NAME, N_CHOICES, NAME, NOUN_SHARE, PAUSE, QUESTION,
+    SPACE, STOP, USUAL_CASE,
 )
 
 cdef extern from "Python.h":
@@ -12,6 +13,9 @@ cdef extern from "Python.h":
 cdef enum:
     REACH = 8  # characters between two words that are looked at
     LONGEST_STUTTER = 4
+
+cdef enum:
+    LOWER, CAPITALISED, CAPITALS
 
 
 cdef bint is_stutter(text, Py_ssize_t start, Py_ssize_t end, Py_ssize_t next_end) except -1:
@@ -56,6 +60,38 @@ def find_joints(text, const int64_t[:, ::1] spans, const uint8_t[::1] gap_kinds,
         if joint == HYPHEN and is_stutter(text, spans[word - 1, 0], spans[word - 1, 1], spans[word, 1]):
             joint = BROKEN_OFF
         joints[word] = STOP if gap_kinds[word] and joint < STOP and joint != BROKEN_OFF else joint
+
+
+def mark_names(
+    list spellings,
+    list lowered,
+    const uint8_t[::1] known,
+    const uint8_t[::1] is_open,
+    Py_ssize_t longest_acronym,
+    uint8_t[:, ::1] facts,
+):
+    """Add what each spelling's capitals say to its ``facts``, which are those of the word in lower case.
+
+    ``known`` (n_spellings,) says which the lexicon has, and ``is_open`` (n_classes,) whose words may also be names.
+    """
+    cdef Py_ssize_t form, choice
+    cdef uint8_t likeliest, usual_case
+    cdef bint is_name
+    for form in range(facts.shape[0]):
+        spelling, likeliest, usual_case = spellings[form], facts[form, CLASSES], facts[form, USUAL_CASE]
+        if not is_open[likeliest] or spelling == lowered[form]:
+            continue
+        if spelling[1:] == lowered[form][1:]:
+            facts[form, MAY_BE_NAME] = not (likeliest == ADJECTIVE and usual_case == CAPITALISED)
+            is_name = not known[form]
+        else:  # unless it is only shouted
+            is_name = not (
+                known[form] and usual_case != CAPITALS and facts[form, LENGTH] > longest_acronym and spelling.isupper()
+            )
+        if is_name:
+            facts[form, NOUN_SHARE] = 255
+            for choice in range(N_CHOICES):
+                facts[form, CLASSES + choice] = NAME
 
 
 def tag(

@@ -1,22 +1,24 @@
 """What the title kernels are told of each spelling: one row of bytes."""
 
 from functools import cache
+from itertools import filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._kernels import word_classes as kernel
 from fhmm._labelling import keyword_classes
 from fhmm._labelling import word_classes as column
 from fhmm._labelling.function_words import common_words
 from fhmm._labelling.title_model import TitleLexicon
 from fhmm._labelling.unspaced import UNSPACED
-from fhmm._labelling.word_classes import Case, WordClass
+from fhmm._labelling.word_classes import WordClass
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_cache import PerSpelling
 
 Facts = NDArray[np.uint8]
 
-_OPEN = np.zeros(len(WordClass), bool)  # the classes whose words may also be names
+_OPEN = np.zeros(len(WordClass), np.uint8)  # the classes whose words may also be names
 _OPEN[[WordClass.NOUN, WordClass.PLURAL, WordClass.NAME, WordClass.ADJECTIVE]] = True
 _OPEN[WordClass.VERB : WordClass.VERB_ING + 1] = True
 _OF = {"ca": "de del", "es": "de del", "fr": "de du des", "it": "di del della dei delle", "nl": "van"}
@@ -34,13 +36,14 @@ def _describer(lexicon: TitleLexicon, language: str) -> PerSpelling:
     def describe(spellings: list[str]) -> NDArray[np.void]:
         facts = np.zeros((len(spellings), column.N_FACTS), np.uint8)
         lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
-        facts[:, column.LENGTH] = lengths.clip(0, 20)
+        facts[:, column.LENGTH] = np.minimum(lengths, 20)
         if language == "en":
             _describe_english(spellings, lexicon, facts)
         else:
             _describe_other(spellings, language, facts)
         facts[lengths > keyword_classes.LONGEST_WORD, column.UNFIT] = column.ALWAYS
-        if UNSPACED.search("".join(spellings)):  # these scripts are read as pairs of characters, which are no words
+        # These scripts are read as pairs of characters, which are no words.
+        if UNSPACED.search("".join(filterfalse(str.isascii, spellings))):
             facts[[bool(UNSPACED.match(word)) for word in spellings], column.UNFIT] = column.ALWAYS
         return facts.view(_ROW).ravel()
 
@@ -53,23 +56,10 @@ def _describe_english(spellings: list[str], lexicon: TitleLexicon, facts: Facts)
     rows, known = lexicon.rows(words)
     facts[:, : column.MAY_BE_NAME] = lexicon.facts.take(rows, axis=0)
     # A possessive has the classes of its ending, and the other facts of its owner.
-    if owners := [place for place in np.flatnonzero(~known).tolist() if words[place].endswith("'s")]:
+    if owners := [place for place in (~known).nonzero()[0].tolist() if words[place].endswith("'s")]:
         rows, _ = lexicon.rows([words[place][:-2] for place in owners])
         facts[owners, column.NOUN_SHARE : column.MAY_BE_NAME] = lexicon.facts[rows, column.NOUN_SHARE :]
-
-    # A Case, in plain numbers for speed.
-    cases = np.frombuffer(
-        bytes([0 if a == b else 1 + (a[1:] != b[1:]) for a, b in zip(spellings, lowered, strict=True)]), np.uint8
-    )
-    likeliest, usual_case = facts[:, 0], facts[:, column.USUAL_CASE]
-    is_open = _OPEN[likeliest]
-    is_shouted = known & (usual_case != Case.CAPITALS) & (facts[:, column.LENGTH] > column.LONGEST_ACRONYM)
-    for place in np.flatnonzero(is_shouted & (cases == Case.CAPITALS)).tolist():
-        is_shouted[place] = spellings[place].isupper()  # and not "NumPy"
-    is_name = is_open & np.where(cases == Case.CAPITALS, ~is_shouted, (cases == Case.CAPITALISED) & ~known)
-    is_proper_adjective = (likeliest == WordClass.ADJECTIVE) & (usual_case == Case.CAPITALISED)
-    facts[:, column.MAY_BE_NAME] = (cases == Case.CAPITALISED) & is_open & ~is_proper_adjective
-    facts[is_name, column.CLASSES], facts[is_name, column.NOUN_SHARE] = WordClass.NAME, 255
+    kernel.mark_names(spellings, lowered, known.view(np.uint8), _OPEN, column.LONGEST_ACRONYM, facts)
 
 
 def _describe_other(spellings: list[str], language: str, facts: Facts) -> None:

@@ -27,6 +27,26 @@ def tagged(text):
     return reading, candidates.tag(reading, reading.terms, title_model.bundled().lexicon, "en")
 
 
+@pytest.mark.parametrize(
+    ("spelling", "is_name", "may_be_name"),
+    [
+        ("oven", False, False),
+        ("Oven", False, True),
+        ("OVEN", False, False),  # shouted
+        ("OvEn", True, False),
+        ("CAT", True, False),
+        ("Zqxwik", True, True),
+        ("Żqxwik", True, True),
+        ("French", False, False),
+        ("The", False, False),
+    ],
+)
+def test_what_capitals_say_of_a_spelling(spelling, is_name, may_be_name):
+    (facts,) = tagged(spelling)[1].facts
+    assert (facts[column.CLASSES] == WordClass.NAME).all() == is_name
+    assert facts[column.MAY_BE_NAME] == may_be_name
+
+
 def some_edges(data, n_words):
     return np.array(sorted([0, *data.draw(st.lists(st.integers(0, n_words), max_size=3)), n_words]))
 
