@@ -1,6 +1,6 @@
 """Checks of a documents x words matrix. Some of the wording is what scikit-learn's own checks look for."""
 
-from collections.abc import Iterator, MappingView, Set
+from collections.abc import Iterator, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,7 @@ def check_values(name: str, values: NDArray[Any], largest: float) -> None:
 def _numbers(given: Any) -> NDArray[Any]:
     advice = "X must be a matrix of counts or a Corpus, not text. Use fhmm.Corpus.from_texts(texts)."
     # NumPy would pad every text to the length of the longest before it could be refused.
-    first = next(iter(given), None) if isinstance(given, list | tuple | Set | MappingView) else given
+    first = next(iter(given), None) if isinstance(given, list | tuple | Set | ValuesView) else given
     if isinstance(first, str | Document) or isinstance(given, Iterator):
         raise ValueError(advice)
     if isinstance(first, list | tuple) and first and isinstance(first[0], str):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,6 +77,7 @@ def pieces_of(item: Segmentation | Document, *, whole: bool = False) -> list[Pie
     if not item.text:
         return []
     document = item if isinstance(item, Document) else item._detail.document
+    parts: list[dict[str, Any]]
     if isinstance(item, Document) or whole:
         spans = [(0, len(item.text))]
         parts = [{"start": 0, "text": item.text} | describe(document, spans)[0] | cite(document, spans)[0]]

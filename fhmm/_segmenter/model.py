@@ -1,7 +1,7 @@
 """Everything that a segmenter has learned, and the ways in which it scores gaps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -60,7 +60,7 @@ class Model:
     def with_hmm(self, hmm: ForgetfulHMM) -> "Model":
         """Return a plain Model, even of the bundled one, which pickles as its name."""
         topics = Topics(hmm, own_exits=self.topics.own_exits)
-        return Model(**{field.name: getattr(self, field.name) for field in fields(self)} | {"topics": topics})
+        return Model(topics, self.lexicon, self.word_frequency, self.wording, self.maxent)
 
     @property
     def sees_headings(self) -> bool:

@@ -75,8 +75,8 @@ def _likely_topics(parameters: Parameters, ids: NDArray[np.int32], counts: NDArr
 
 def _adapted(background: Doubles, repeats: _Repeats) -> Doubles:
     """Move the background towards the words that recur all through the text, which would else bind it into one."""
-    returns = np.bincount(repeats.terms, np.minimum(repeats.distances / _LONG_ABSENCE, 1) ** 2, len(background))
-    returns = returns + _FIRST_USE
+    absences = np.minimum(repeats.distances / _LONG_ABSENCE, 1) ** 2
+    returns = np.bincount(repeats.terms, absences, len(background)) + _FIRST_USE
     return (returns + _BACKGROUND_RETURNS * background) / (returns.sum() + _BACKGROUND_RETURNS)
 
 

@@ -81,7 +81,7 @@ def _term_ids(top_words: Iterable[Iterable[str]], vocabulary: Vocabulary) -> lis
         if len(words) > MAX_TOP_WORDS:
             raise LimitError(f"Topic {topic} has {len(words):,} top words; the limit is {MAX_TOP_WORDS}.")
         analysed = vocabulary._ids(vocabulary._analyzer.analyse(words)[1]).tolist()
-        ids = list(map(known.get, words, analysed))
+        ids = [known.get(word, by_stem) for word, by_stem in zip(words, analysed, strict=True)]
         if min(ids, default=0) < 0:
             raise ValueError(
                 f"{words[ids.index(min(ids))]!r:.80}, of topic {topic}, is not in the corpus's vocabulary. "
