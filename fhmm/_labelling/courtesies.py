@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._labelling.candidates import Tagged
+from fhmm._labelling.title_model import TitleLexicon
 from fhmm._labelling.word_classes import GIVEN_NAME, USUAL_CASE
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
@@ -35,6 +36,12 @@ _BEFORE_NAME = tuple(
     for gap in (" ", ", ")
 )
 _AFTER_NAME = re.compile(r"(?i)(?:'s)?, (?:you|your|(?:\w+ ){1,2}you|i|let['’]s|tell|thanks?|welcome|go ahead)\b")
+_INTRODUCED = re.compile(
+    r"(?i:\b(?:i['’]m|i am|my name is|joined by|thanks|thank you|hi|hello|hey|ich bin|hallo|danke?|hola|gracias"
+    r"|me llamo|bonjour|salut|merci|je m['’]appelle|ciao|grazie|olá|obrigad[oa])),? "
+    r"([A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)?)(?=[.,!?]| (?:and|und|y|et|e) )"
+)
+_OPENING_LENGTH = 3000  # characters
 _COLON, _LABEL = re.compile(": "), re.compile(r"(?:^|[.?!\]] )((?:[A-Z]\w+ ){0,3}[A-Z]\w+)$")
 _MENTIONS_READ, _COLONS_READ = 10, 20
 _GREETING = re.compile(r"(?i)\b(?:hello|hi|hey|welcome|good (?:morning|afternoon|evening)|thanks|thank you)\b")
@@ -50,9 +57,12 @@ _LONGEST_COURTESY = 2000  # characters
 _ASIDE = 25  # a sentence of fewer characters, such as "Sure.", says nothing either way
 
 
-def speakers_spellings(reading: Reading, text: Tagged, layout: Layout) -> list[int]:
+def speakers_spellings(
+    reading: Reading, text: Tagged, layout: Layout, lexicon: TitleLexicon, language: str
+) -> list[int]:
     """Return the spellings that name a speaker: one with a turn, or one who is greeted or spoken to."""
     speakers = {turn.speaker for turn in layout.turns} or _inline_labels(reading.text)
+    speakers |= _introduced(reading.text[:_OPENING_LENGTH] if language == "en" else reading.text, lexicon)
     names = {word for speaker in speakers for word in re.findall(r"\w+", speaker.lower())}
     if (is_given := text.facts[:, GIVEN_NAME]).any():
         words, mentions = np.flatnonzero(is_given.take(text.forms)), [0] * len(is_given)
@@ -68,6 +78,14 @@ def speakers_spellings(reading: Reading, text: Tagged, layout: Layout) -> list[i
         for form, word in enumerate(reading.folded)
         if word in names and (text.facts[form, USUAL_CASE] or not reading.spellings[form].islower())
     ]
+
+
+def _introduced(text: str, lexicon: TitleLexicon) -> set[str]:
+    """Return the names in "I'm Priya." and "Danke, Wolfgang.", but no other word that the lexicon has: "I'm Irish."."""
+    if not (names := _INTRODUCED.findall(text)):
+        return set()
+    rows, known = lexicon.rows([name.split()[0].lower() for name in names])
+    return set(compress(names, ~known | (lexicon.facts[rows, GIVEN_NAME] > 0)))
 
 
 def _inline_labels(text: str) -> set[str]:

@@ -11,6 +11,7 @@ from fhmm._text.stop_words import stop_words_of
 _ENGLISH_STOP_SHARE = 0.25  # English prose has about twice as many stop words
 _COMMONEST = 40
 _FEWEST_MATCHES = 3
+_UNDETERMINED = "und"  # ISO 639's code. Such a text has no function words, and is not tagged as if it were English
 
 
 @cache
@@ -40,4 +41,6 @@ def language_of(reading: Reading) -> str:
         found = function_words(language).intersection(commonest)
         return sum(map(commonest.__getitem__, found)) if len(found) >= _FEWEST_MATCHES else 0
 
-    return max(["en", *NAMES], key=coverage)
+    best = max(["en", *NAMES], key=coverage)
+    is_foreign = 2 * sum(count for word, count in commonest.items() if not word.isascii()) > sum(commonest.values())
+    return _UNDETERMINED if best == "en" and is_foreign else best

@@ -6,10 +6,13 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from fhmm._text.layout import Layout, visible_text
+from fhmm._text.plain_headings import NUMBER
 
 _LONGEST_MARKED = 1000  # characters of a heading that are read
 _RULE = re.compile(r"""(?m)^[ \t]*([-=~^"'`*+#_:.])\1+[ \t]*\r?$""")
-_EDGES = re.compile(r"^(?:> ?)*#{1,6} |(?: #+| ?\{[#:][^{}]*\}| ?¶)$")
+_EDGES = re.compile(r"^(?:> ?)*#{1,6}(?: |$)|(?: #+| ?\{[#:][^{}]*\}| ?¶)$")
+_PICTURE = re.compile(r"!\[[^\[\]]*\]")
+_WORD = re.compile(r"[^\W_]")
 _INLINE = re.compile(
     r"""\\(?P<escaped>[^\w\s])
     | :[\w:-]+:`~?(?P<role>[^`<]+?)(?:\ <[^`]*>)?`
@@ -21,10 +24,10 @@ _INLINE = re.compile(
 )
 
 # In plain text, a heading is a short line between blank ones, which ends like no sentence and has prose below it.
-_LINE = r"(?:\#{1,6}[ ]|[\w¿])[^\r\n]{0,100}+(?:(?:\r\n?|\n)[-=~]{3,}+)?"
+_LINE = r"(?:\#{1,6}[ ]|(?:\*\*)?[\w¿])[^\r\n]{0,100}+(?:(?:\r\n?|\n)[-=~]{3,}+)?"
 _BLANK = r"(?:[ \t]*+(?:\r\n?+|\n)){2,}+[ \t]*+"
 _PLAIN_HEADING = re.compile(rf"\s*+(?P<first>{_LINE}){_BLANK}(?:(?P<second>{_LINE}){_BLANK})?")
-_NUMBER_ALONE = re.compile(r"(?i:chapter|section|part|appendix|book)? ?[\dIVXLC]+\.?")
+_NUMBER_ALONE = re.compile(rf"(?i:chapter|section|part|appendix|book|episode|lesson)? ?{NUMBER}\.?")
 _SENTENCE_MARK = re.compile(r"""[.,;:!…。！，：]["'”’)]*$|[|={}\t]""")
 _PROSE = re.compile(r"[.!?:。！？।؟]|.{100}")
 _MOST_WORDS = 12
@@ -51,19 +54,24 @@ def _shown(markup: re.Match[str]) -> str:
     return markup["escaped"] or markup["role"] or markup["code"] or ""
 
 
+def has_words(text: str, layout: Layout, start: int, end: int) -> bool:
+    """Whether this span shows more than rules, badges and other pictures."""
+    return bool(_WORD.search(_PICTURE.sub("", visible_text(text, layout, start, end))))
+
+
 def opening_heading(text: str, layout: Layout, start: int, end: int) -> Heading | None:
     """Return the heading with which ``text[start:end]`` opens, if there is one."""
     if not layout.headings:
         return None if layout.turns or layout.cues else _plain_heading(text, layout, start, end)
     index = bisect_left(layout.headings, (start, 0))
-    if index == len(layout.headings) or layout.headings[index][0] >= end:
+    first, last = layout.headings[index] if index < len(layout.headings) else (end, end)
+    if first >= end or has_words(text, layout, start, first):
         return None
-    span = layout.headings[index]
-    return (
-        None
-        if visible_text(text, layout, start, span[0]).strip()
-        else Heading(*span, heading_text(text, layout, *span))
-    )
+    heading = Heading(first, last, heading_text(text, layout, first, last))
+    if text[first].isalpha() and _NUMBER_ALONE.fullmatch(heading.wording):  # its name may stand on the next line
+        following = layout.headings[index + 1][0] if index + 1 < len(layout.headings) else end
+        return _plain_heading(text, layout, first, min(following, end)) or heading
+    return heading
 
 
 def _plain_heading(text: str, layout: Layout, start: int, end: int) -> Heading | None:

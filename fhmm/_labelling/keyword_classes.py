@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from itertools import product
 
 import numpy as np
 
-from fhmm._labelling.function_words import function_words
+from fhmm._labelling.function_words import common_words, function_words
 from fhmm._labelling.unspaced import GRAMMAR, KATAKANA, UNSPACED
 
 NEVER, WEAK, ORDINARY, CAPITALISED, BEFORE_NOUN, BEFORE_VERB = range(6)
@@ -21,8 +22,17 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def _drawn_out(sound: str) -> list[str]:
+    """Return the ways of writing a hesitation such as "um": "umm", "Uummm" and so on."""
+    spellings = map("".join, product(*([letter * times for times in range(1, 5)] for letter in sound[-2:])))
+    return [case(sound[:-2] + ending) for ending in spellings for case in (str.lower, str.capitalize)]
+
+
+HESITATIONS = frozenset(
+    spelling for sound in _words("um uh uhm ah oh hm mhm erm ehm yeah äh ähm öh euh") for spelling in _drawn_out(sound)
+)
 # Stop lists hold function words only, since these words are evidence of a topic. They still make poor titles.
-_DULL_ANYWHERE = _words("um umm uh uhm uh-huh hmm hm mm mmm mm-hmm mhm ok okay http https ftp www com html nbsp unk")
+_DULL_ANYWHERE = HESITATIONS | _words("uh-huh mm mmm mm-hmm ok okay http https ftp www com html nbsp unk")
 _DULL = {
     "en": _words(
         """ah oh ooh er erm eh huh yeah yep yes nope alright kay gonna wanna gotta kinda sorta dunno cause like
@@ -43,11 +53,17 @@ _DULL = {
         one ones two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
         hundred thousand million billion first second third mr mrs ms dr"""
     ),
-    "de": _words("äh ähm ja halt eben eigentlich wirklich sagt sagte gesagt gibt geht macht machen immer schon mehr"),
-    "es": _words("eh pues bueno vale dijo dice decir hace hacer puede pueden cosa cosas así además siempre ahora"),
-    "fr": _words("euh ben bah voilà oui dit dire fait faire peut chose choses alors aussi très toujours bien"),
-    "it": _words("ehm cioè allora detto dice dire fatto fare può cosa cose così sempre molto"),
-    "pt": _words("né tá então disse diz dizer faz fazer pode podem coisa coisas assim ainda sempre agora além"),
+    "de": _words(
+        """ja halt eben genau quasi eigentlich wirklich sagt sagte gesagt gibt geht macht machen immer schon mehr
+        beispiel ding dinge sache sachen leute leuten thema hallo danke dank"""
+    ),
+    "es": _words(
+        "eh pues bueno vale dijo dice decir hace hacer puede pueden cosa cosas ejemplo así además siempre ahora"
+    ),
+    "fr": _words("ben bah voilà oui dit dire fait faire peut chose choses truc exemple alors aussi très toujours bien"),
+    "it": _words("cioè allora detto dice dire fatto fare può cosa cose esempio così sempre molto"),
+    "pt": _words("né tá então disse diz dizer faz fazer pode podem coisa coisas exemplo assim ainda sempre agora além"),
+    "ru": _words("э ээ эм ну вот итак например типа просто вообще значит"),
 }
 _BEFORE_NOUN = {
     "en": _words("the a an of its their his her our your my each every"),
@@ -61,6 +77,8 @@ _BEFORE_VERB = {"en": _words("to i we you he she they who will would can could s
 # Adverbs, participles, comparatives and contractions; a noun that looks like one still wins if it is repeated.
 _WEAK_ENDINGS = {"en": ("ly", "ed", "ous", "ful", "less"), "es": ("mente",), "it": ("mente",), "pt": ("mente",)}
 _SHORTEST_ROOT = 3
+# The Greek list has no accents, and the Romanian one has cedillas for commas.
+_AS_LISTED = {"el": str.maketrans("άέήίόύώ", "αεηιουω"), "ro": str.maketrans("șț", "şţ")}
 _CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
 # A number, with its unit or ordinal ending if it has one; or a version.
 _NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*|v\d+\.[\d.]+")
@@ -70,6 +88,7 @@ _NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月�
 @cache
 def _listed(language: str) -> dict[str, int]:
     lists = (
+        (frozenset() if language == "en" else common_words(language), WEAK),
         (function_words(language) | _DULL_ANYWHERE | _DULL.get(language, frozenset()), NEVER),
         (_BEFORE_VERB.get(language, frozenset()), BEFORE_VERB),
         (_BEFORE_NOUN.get(language, frozenset()), BEFORE_NOUN),
@@ -84,6 +103,8 @@ def _unusual_class(word: str, language: str) -> int | None:
         if _NUMERALS.fullmatch(word) or (len(word) <= 2 and straddles):
             return NEVER
         return ORDINARY if len(word) > 1 else WEAK
+    if language in _AS_LISTED and word.translate(_AS_LISTED[language]) in function_words(language):
+        return NEVER
     if len(word.strip("_.-")) < 2 or _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):
         return NEVER
     return None

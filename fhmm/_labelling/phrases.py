@@ -1,5 +1,6 @@
 """Titles made of a segment's own noun phrases: one, or two joined."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,8 +21,10 @@ _WEAKNESS = 0.75
 _EVERYDAY = 115  # the rarity of one word in 15,000
 _MOST_SEGMENTS = 0.7
 _MOST_TERMS = 5
+_LONGEST_ENDING = 2  # letters
 _MENTIONS_OF_SECOND = 3, 2  # the fewest, of one word and of a longer phrase
 _ALWAYS_CAPITAL = 240  # of 255
+_INITIALS = re.compile(r"(?:[A-Z]\.)+[A-Z]")  # "U.S." is read without its last stop
 # In the other languages a phrase may well be no noun, so a comma makes less of a claim.
 _AND = {"de": "und", "en": "and", "es": "y", "fr": "et", "it": "e", "nl": "en", "pt": "e"}
 
@@ -93,10 +96,18 @@ class RankedPhrases:
                 worth > best_worth
                 and n_terms <= _MOST_TERMS
                 and own.isdisjoint(terms[other.first : other.end].tolist())
+                and not self._is_inflection(phrase, other)
             ):
                 best, best_worth = other, worth
         alone = 0 if phrase.is_weak else _worth(phrase.matches, phrase.n_terms, phrase.verbatim) + _SECOND_PHRASE_COST
         return best, best_worth > alone
+
+    def _is_inflection(self, phrase: Phrase, other: Phrase) -> bool:
+        """Whether the phrases end in forms of one word, which get two terms if the language has not been stemmed."""
+        if self.language == "en":
+            return False
+        shorter, longer = sorted((self.reading.folded[self.text.forms[p.end - 1]] for p in (phrase, other)), key=len)
+        return longer.startswith(shorter) and len(longer) - len(shorter) <= _LONGEST_ENDING
 
     def _wording(self, phrase: Phrase) -> str:
         """Return a phrase as it would stand inside a sentence."""
@@ -106,6 +117,8 @@ class RankedPhrases:
                 is_compound = self.text.joints.item(word) == Joint.HYPHEN
                 pieces.append(reading.text[reading.spans.item(word, 0) - 1] if is_compound else " ")
             pieces.append(self._usual_case(word))
+            if pieces[-1][-2:-1] == "." and _INITIALS.fullmatch(pieces[-1]):
+                pieces.append(".")
         return "".join(pieces)
 
     def _usual_case(self, word: int) -> str:

@@ -87,7 +87,7 @@ class _TitleMaker:
         self.reading, self.edges, self.language = reading, edges, reading.cached(language_of)
         model = title_model.bundled()
         text = candidates.tag(reading, reading.cached(prose_terms), model.lexicon, self.language)
-        if speakers := courtesies.speakers_spellings(reading, text, layout):
+        if speakers := courtesies.speakers_spellings(reading, text, layout, model.lexicon, self.language):
             text = text._replace(terms=courtesies.without_spellings(text, speakers))
         self.speakers = {reading.folded[form] for form in speakers}
         self.phrases = RankedPhrases(reading, text, reading.spans[:, 0].searchsorted(edges), model, self.language)

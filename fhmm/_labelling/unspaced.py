@@ -10,13 +10,15 @@ from fhmm._reading.reading import Reading
 
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 # Hiragana and these Chinese characters are grammar: a pair that holds one straddles the edge of a word.
-GRAMMAR = re.compile("[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每]")
+GRAMMAR = re.compile(
+    "[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每您什怎么麼些]"
+)
 KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]")
 _KANA = re.compile("[\u3041-\u30ff]")
 _RUN = re.compile(f"{UNSPACED.pattern}+")
 # No syllable starts with a mark or a following vowel, or ends with a vowel that Thai and Lao write first.
 _WHOLE_SYLLABLES = re.compile(r"[^\Wะาำະາຳ].+[^เ-ไເ-ໄ]")
-_LONGEST_COMPOUND = 12
+_LONGEST_COMPOUND, _LONGEST_KATAKANA = 12, 30
 _OCCURRENCES_COMPARED = 6
 
 
@@ -73,16 +75,18 @@ def _grown(text: str, pair: str, start: int, end: int) -> str:
         # A run of katakana is one word, whatever the other occurrences do.
         return katakana or all(text[place + shift] == character for place in places)
 
-    left, right = 0, len(pair)
-    while right - left <= _LONGEST_COMPOUND and continues(right):
+    left, right, limit = 0, len(pair), _LONGEST_KATAKANA if katakana else _LONGEST_COMPOUND
+    while right - left <= limit and continues(right):
         right += 1
-    while right - left <= _LONGEST_COMPOUND and continues(left - 1):
+    while right - left <= limit and continues(left - 1):
         left -= 1
+    word = text[places[0] + left : places[0] + right]
+    if katakana:
+        return word if len(word) <= limit else ""
     # A lone occurrence agrees with itself up to the end of its clause, which is a word only if it is short.
     # In Japanese it stops at the next kana, and so at the end of a word.
     japanese = _KANA.search(text, max(places[0] - _LONGEST_COMPOUND, 0), places[0] + _LONGEST_COMPOUND)
     longest = _LONGEST_COMPOUND if japanese or len(places) > 1 else 4
-    word = text[places[0] + left : places[0] + right]
     if is_alphabetic(pair):  # two letters are no word, and nor is what begins or ends inside a syllable
         found = _WHOLE_SYLLABLES.search(word) if len(places) > 1 and len(word) <= longest else None
         return found[0] if found else ""

@@ -42,6 +42,8 @@ def _describer(lexicon: TitleLexicon, language: str) -> PerSpelling:
         else:
             _describe_other(spellings, language, facts)
         facts[lengths > keyword_classes.LONGEST_WORD, column.UNFIT] = column.ALWAYS
+        for hesitation in keyword_classes.HESITATIONS.intersection(spellings):
+            facts[spellings.index(hesitation), column.UNFIT] = column.ALWAYS
         # These scripts are read as pairs of characters, which are no words.
         if UNSPACED.search("".join(filterfalse(str.isascii, spellings))):
             facts[[bool(UNSPACED.match(word)) for word in spellings], column.UNFIT] = column.ALWAYS

@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout, with_line_feeds
+from fhmm._text.plain_headings import NUMBER
 
 # The end of a line that introduces what follows: a colon, or a label such as "Report 12" that is all of its line.
 _COLON = re.compile(r":[ \t]*\n\s*")
-_LABEL = re.compile(r"\n[ \t]*\n(?:[A-Z][A-Za-z]+ )?\d{1,3}\.?[ \t]*(?=\n[ \t]*\n)")
+_DECORATION = r"[-=~*_#\[\]()–— \t]{0,20}+"
+_LABEL = re.compile(
+    rf"\n[ \t]*\n{_DECORATION}(?:(?:[^\W\d_]{{1,20}}+\.? ){{1,2}}#?{NUMBER}|\d{{1,3}})(?:(?: of |/)\d{{1,4}})?"
+    rf"\.?{_DECORATION}(?=\n[ \t]*\n)(?<![a-z]\.)"
+)
 _LONGEST_LEAD_IN = 20  # words
 
 

@@ -1,10 +1,9 @@
 """Segments of a recording as chapters: a list for a video's description, or a WebVTT track."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 from fhmm._render.escape import for_caption, for_terminal
-from fhmm._render.labels import clock, counted, title
+from fhmm._render.labels import clock, counted, title, with_name_lines
 from fhmm._results import Result, Segment
 
 # YouTube ignores a whole list that has fewer chapters than this, or one of fewer milliseconds.
@@ -72,22 +71,16 @@ def too_few_chapters(result: Result) -> str | None:
 
 def chapter_list(results: Iterable[Result]) -> Iterator[str]:
     """Yield ``00:00 title`` lines; of several documents, each list follows its document's name."""
-    results = iter(results)
-    first_two = list(islice(results, 2))
-    for number, result in enumerate(chain(first_two, results), 1):
+    for name_line, result in with_name_lines(results):
         chapters = _chapters(result, 1000, _SHORTEST_LISTED)
-        lines = [f"{clock(start / 1000)} {for_terminal(name)}\n" for start, name in chapters]
-        if len(first_two) > 1:
-            yield ("\n" if number > 1 else "") + f"# {for_terminal(result.source or f'Document {number}')}\n"
-        yield "".join(lines)
+        yield name_line + "".join(f"{clock(start / 1000)} {for_terminal(name)}\n" for start, name in chapters)
 
 
 def chapter_track(results: Iterable[Result]) -> Iterator[str]:
     """Yield a WebVTT file whose cues follow each other with neither gap nor overlap."""
-    first_two = list(islice(results, 2))
-    if len(first_two) > 1:
-        raise ValueError("A WebVTT file holds the chapters of one recording. Give one file at a time.")
-    for result in first_two:
+    for is_batch, result in with_name_lines(results):
+        if is_batch:
+            raise ValueError("A WebVTT file holds the chapters of one recording. Give one file at a time.")
         chapters = _chapters(result, 1, 1)
         yield "WEBVTT\n"
         for number, (start, name) in enumerate(chapters, 1):

@@ -1,8 +1,22 @@
 """The wording that all formats share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
 
-from fhmm._results import Segment
+from fhmm._render.escape import for_terminal
+from fhmm._results import Result, SectionTree, Segment
+
+Sourced = TypeVar("Sourced", Result, SectionTree)
+
+
+def with_name_lines(documents: Iterable[Sourced]) -> Iterator[tuple[str, Sourced]]:
+    """Yield each document after the line that names it in a batch; the line is empty if there is only one."""
+    documents = iter(documents)
+    first_two = list(islice(documents, 2))
+    for number, document in enumerate(chain(first_two, documents), 1):
+        line = ("\n" if number > 1 else "") + f"# {for_terminal(document.source or f'Document {number}')}\n"
+        yield line if len(first_two) > 1 else "", document
 
 
 def title(segment: Segment, number: int) -> str:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
 
 from fhmm._checks import one_of
 from fhmm._render.escape import for_markdown, for_terminal, json_line
-from fhmm._render.labels import clock, title
+from fhmm._render.labels import clock, title, with_name_lines
 from fhmm._render.tables import record
 from fhmm._results import Section, SectionTree
 
@@ -19,19 +18,15 @@ _LAST_LINE_ENDS = re.compile(r"(?:[ \t]*(?:\r\n?|\n)){0,2}[ \t]*\Z")
 def render_outlines(outlines: Iterable[SectionTree], format: str) -> Iterator[str]:
     """Yield the output for a whole batch, a document at a time."""
     one_of("format", format, FORMATS)
-    outlines = iter(outlines)
-    first_two = list(islice(outlines, 2))
-    if format == "markdown" and len(first_two) > 1:
-        raise ValueError("Markdown output is one document with its headings. Give one at a time.")
-    for number, outline in enumerate(chain(first_two, outlines), 1):
+    for name_line, outline in with_name_lines(outlines):
         if format == "json":
             yield json_line({"source": outline.source, "sections": list(map(_record, outline))}) + "\n"
-        elif format == "markdown":
-            yield _with_headings(outline)
+        elif format == "text":
+            yield name_line + "".join(_list_lines(outline, 0))
+        elif name_line:
+            raise ValueError("Markdown output is one document with its headings. Give one at a time.")
         else:
-            if len(first_two) > 1:
-                yield ("\n" if number > 1 else "") + f"# {for_terminal(outline.source or f'Document {number}')}\n"
-            yield "".join(_list_lines(outline, 0))
+            yield _with_headings(outline)
 
 
 def _list_lines(sections: Sequence[Section], depth: int) -> Iterator[str]:

@@ -29,7 +29,7 @@ from fhmm._results import Section, Segment
 from fhmm._segmentation import Outline, Segmentation
 from fhmm._segmenter.model import Model
 from fhmm._segmenter.options import Options
-from fhmm._segmenter.sections import Tree, refinement, with_markups_headings
+from fhmm._segmenter.sections import Tree, refinement, with_markup
 from fhmm._text.dialogue import find_dialogue
 from fhmm._text.plain_headings import with_plain_headings
 from fhmm.evidence._topics import Exits
@@ -135,12 +135,13 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
 
 def outline(model: Model, document: Document, options: Options, depth: int) -> Outline:
     """Return one document's sections, to this depth."""
-    scored = score(model, with_markups_headings(document), options)
+    marked = with_markup(document)
+    scored = score(model, marked if marked._layout.headings else document, options)
     tree = _tree(model, scored, options)
     follows_headings = tree.layout.headings and options.n_segments is None
     tree.grow(depth, None if follows_headings else cut(scored, options)[0].tolist())
-    sections = tree.sections(options.titler)
-    return Outline(text=document.text, source=document.source, _sections=sections, _new_headings=tree.new_headings())
+    sections, new_headings = tree.sections(options.titler), tree.new_headings(marked._layout)
+    return Outline(text=document.text, source=document.source, _sections=sections, _new_headings=new_headings)
 
 
 def _tree(model: Model, scored: Scored, options: Options) -> Tree:

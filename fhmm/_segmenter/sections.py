@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._document import Document
-from fhmm._labelling.headings import Heading, opening_heading
+from fhmm._labelling.headings import Heading, has_words, opening_heading
 from fhmm._labelling.titler import Titler, retitled
 from fhmm._labelling.titles import Titling, UsedTitles
 from fhmm._results import NewHeading, Section, Segment
-from fhmm._text.layout import NO_LAYOUT, Layout, visible_text
+from fhmm._segmenter.heading_places import HeadingPlaces
+from fhmm._text.layout import NO_LAYOUT, Layout
 
 #: From the offsets where the text's parts start so far, the offsets at which to cut it by topic.
 TopicCuts = Callable[[list[int]], list[int]]
@@ -28,7 +29,6 @@ _LONG_STRETCH = 2500
 _SHORTEST_PART = 120
 _PARAGRAPH_WORDS = 90
 _MARKED_UP = re.compile(r"[\s>*-]*[#<]|.*[\r\n][^\w\r\n]+\Z", re.DOTALL)  # by marks before it, or a line under it
-_BLANK_LINES = re.compile(r"(?:[ \t]*[\r\n])*")
 
 
 def refinement(n_words: int, n_parts: int, probabilities: NDArray[np.float64]) -> float:
@@ -42,14 +42,13 @@ def refinement(n_words: int, n_parts: int, probabilities: NDArray[np.float64]) -
     return max(n_wanted / n_expected, 1) if n_parts > 1 else 1
 
 
-def with_markups_headings(document: Document) -> Document:
-    """Return a plain string as Markdown, reStructuredText or HTML, if it has headings when read so."""
+def with_markup(document: Document) -> Document:
+    """Return a plain string as Markdown, reStructuredText or HTML, if it looks like one."""
     if document._layout != NO_LAYOUT:
         return document
     from fhmm._formats.markup import markup_layout
 
-    layout = markup_layout(document.text)
-    return Document._with_layout(document.text, layout, document.source) if layout.headings else document
+    return Document._with_layout(document.text, markup_layout(document.text), document.source)
 
 
 @dataclass(eq=False)
@@ -107,13 +106,14 @@ class Tree:
             node.segment = section
         return tuple(map(self._section, self.root.children))
 
-    def new_headings(self) -> tuple[NewHeading, ...]:
-        """Return what the text lacks to show this tree as Markdown."""
-        found = []
+    def new_headings(self, markup: Layout) -> tuple[NewHeading, ...]:
+        """Return what the text lacks to show this tree as Markdown. A section inside one block gets no heading."""
+        found, places = [], HeadingPlaces(self.text, markup)
         for node in self.root.descendants():
             if node.heading is None:
                 assert node.segment is not None
-                found.append(NewHeading(self._first_shown(node.own_start, node.end), node.level, node.segment.title))
+                if (offset := places.first_from(node.own_start)) < node.end:
+                    found.append(NewHeading(offset, node.level, node.segment.title))
             elif self.layout.extracted or not _MARKED_UP.match(self.text, node.heading.start, node.heading.end):
                 found.append(NewHeading(node.heading.start, node.level, None))
         return tuple(found)
@@ -121,7 +121,7 @@ class Tree:
     def _children(self, parent: _Node, by_topic: Callable[[], list[int]]) -> list[_Node]:
         headed = self._headed_children(parent)
         lead_end = headed[0].start if headed else parent.end
-        if headed and not visible_text(self.text, self.layout, parent.body_start, lead_end).strip():
+        if headed and not has_words(self.text, self.layout, parent.body_start, lead_end):
             headed[0].start = parent.start
             return headed
         cuts = []
@@ -174,10 +174,3 @@ class Tree:
             levels = zip(*(child.headings for child in children), strict=False)
             values["headings"] = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
         return Section(**values, children=children)
-
-    def _first_shown(self, start: int, end: int) -> int:
-        """Return where a heading may go: below front matter, and above the indentation of the first line."""
-        if start == 0 and self.layout.hidden and self.layout.hidden[0][0] == 0 and not self.layout.extracted:
-            start = min(self.layout.hidden[0][1], end) if self.text.startswith(("---", "+++")) else 0
-        blank_lines = _BLANK_LINES.match(self.text, start, end)
-        return blank_lines.end() if blank_lines else start

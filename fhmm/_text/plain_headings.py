@@ -9,10 +9,10 @@ from fhmm._text.fences import Fences
 from fhmm._text.layout import Layout, with_line_feeds
 
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_NUMBER = (
+NUMBER = (
     rf"(?:\d{{1,4}}|[IVXLC]{{1,8}}|(?i:{_UNITS}|ten|eleven|twelve|[a-z]{{3,5}}teen|[a-z]{{3,5}}ty(?:-(?:{_UNITS}))?))\b"
 )
-_DIVISION = rf"(?:(?P<part>Part|PART|Book|BOOK)|Chapter|CHAPTER|Section|SECTION|Episode|Lesson) {_NUMBER}"
+_DIVISION = rf"(?:(?P<part>Part|PART|Book|BOOK)|Chapter|CHAPTER|Section|SECTION|Episode|Lesson) {NUMBER}"
 # A paragraph of one short line. "Chapter 3" alone needs no blank line under it.
 _HEADING = re.compile(
     rf"\n[ \t]*\n(?P<line>(?:(?P<hashes>#{{1,6}}) |(?P<number>\d{{1,2}}(?:\.\d{{1,2}})+)\.? (?=[A-Z])|{_DIVISION})"

@@ -22,10 +22,7 @@ BARE = "\n\n".join(STORIES)
 
 @pytest.fixture(scope="module")
 def segmenter():
-    segmenter = fhmm.load()
-    model = segmenter._current()
-    segmenter._model = replace(model, maxent=replace(model.maxent, weighs_headings=False))
-    return segmenter
+    return fhmm.load()
 
 
 def markdown(text):
@@ -74,6 +71,14 @@ def test_a_cut_after_a_lead_in_moves_up(segmenter, lead_in, method):
     assert len(bare) >= 3
     assert [part.text.replace(f"{lead_in}\n\n", "") for part in found] == [part.text for part in bare]
     assert not any(segment.text.rstrip().endswith(":") for segment in found)
+
+
+@pytest.mark.parametrize(
+    "line", ["**Chapter 7**", "Capítulo 7", "Story #7", "News item 7 of 9", "chapter 7", "--- Day Seven ---", "[7]"]
+)
+def test_a_numbered_label_in_any_wording_hides_no_cut(segmenter, line):
+    found = segmenter.segment("\n\n".join(f"{line}\n\n{story}" for story in STORIES))
+    assert [part.text.replace(f"{line}\n\n", "") for part in found] == [part.text for part in segmenter.segment(BARE)]
 
 
 def test_a_lead_in_at_the_end_of_a_paragraph_takes_the_cut_too(segmenter):

@@ -114,7 +114,7 @@ def test_only_a_long_stretch_under_a_heading_is_divided_by_topic(talk):
 def test_nothing_to_divide(text):
     outline = fhmm.outline(text)
     assert [section.children for section in outline] == [()] * bool(text)
-    assert outline.render("markdown").count("#") == bool(text)
+    assert outline.render("markdown").count("#") == bool(text.strip())
 
 
 def test_markdown_adds_the_headings_and_nothing_else(talk, deep):
@@ -132,6 +132,35 @@ def test_markdown_keeps_the_authors_headings_and_front_matter(line_end):
     assert written.startswith(text[: text.index("These")])
     assert re.sub(f"#+ New{line_end * 2}", "", written).replace(f"---{line_end * 2}", f"---{line_end}") == text
     assert re.findall("#+ New", written) == ["# New", "## New"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("read", [markdown, str])
+@pytest.mark.parametrize(
+    "block", ["```\n{}\n\n{}\n```", "> {} {}", "> {}\n>\n> {}", "- {}\n\n  {}\n- Next.", "1. {}\n{}\n\n2. Next."]
+)
+def test_markdown_puts_no_heading_inside_a_block(block, read, line_end):
+    def outside_headings(text):
+        return re.sub(r"<h\d>.*</h\d>|</?[uo]l.*>|</?p>|\s", "", MarkdownIt().render(text))
+
+    inside = block.format("Bees hum. Bees sting.", "Stars shine. Stars burn.")
+    text = f"Ships sail.\n\n{inside}\n\nCats purr.\n".replace("\n", line_end)
+    written = fhmm.outline(read(text), n_segments=9).render("markdown")
+    assert outside_headings(written) == outside_headings(text)
+    assert {(1, "Ships"), (1, "Cats")} <= set(headings_of(written))
+
+
+def test_front_matter_stays_first_in_a_string_without_headings():
+    front = "---\ntitle: Notes\n---\n"
+    assert fhmm.outline(f"{front}Bees hum.", n_segments=1).render("markdown").startswith(f"{front}\n# ")
+
+
+@pytest.mark.parametrize("lead", ["---", "[![Build](https://a.example/b.svg)](https://a.example)", "![A hive](h.png)"])
+def test_a_rule_or_a_picture_under_a_heading_is_no_section(lead):
+    text = f"# Bees\n\n{lead}\n\n## Workers\n\nThey work.\n\n## Drones\n\nThey do not.\n"
+    outline = fhmm.outline(markdown(text))
+    assert outline.render() == "- Bees\n  - Workers\n  - Drones\n"
+    assert outline.render("markdown") == text
 
 
 def test_a_pages_headings_get_their_marks():

@@ -43,6 +43,8 @@ def test_a_title_is_a_noun_phrase_of_its_segment():
             r"\b(ov|um|uh|stuff|yeah)\b",
         ),
         ("Thanks, Peter. Peter, do you like tea? Peter drinks tea. Peter, Peter, Peter. Peter knows.", "peter"),
+        ("Hi, I'm Priya Zorn. Priya Zorn is here. Priya Zorn likes tea. Ask Priya Zorn.", "priya|zorn"),
+        ("The ummm, the ummm, the uhhh tea. Ahhh. The ummm. An ummm.", "umm|uhh|ahh"),
         ("Zed Quux: Tea is hot. Ana: Yes. Zed Quux: Tea is green. Zed Quux: Tea is cheap.", "zed|quux"),
         ("See https://zorp.example/zorp and www.zorp.com for tea. [zorp] The tea at www.zorp.com is green.", "zorp"),
     ],
@@ -104,7 +106,14 @@ def test_a_heading_loses_its_markup(heading, expected):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     ("opening", "expected"),
-    [("## Life in *a* hive", "Life in a hive"), ("Life in a hive", "Life in a hive"), ("Dear Ana,", None)],
+    [
+        ("## Life in *a* hive", "Life in a hive"),
+        ("Life in a hive", "Life in a hive"),
+        ("Dear Ana,", None),
+        ("**Life in a hive**", "Life in a hive"),
+        ("Chapter One\n\nThe hive", "Chapter One: The hive"),
+        ("#", None),
+    ],
 )
 def test_a_segment_takes_the_heading_that_opens_it(opening, expected, line_end):
     text = f"{opening}\n\n{BEES}".replace("\n", line_end)
@@ -139,6 +148,34 @@ def test_keywords_are_whole_content_words(inputs, name, language, wanted, unwant
     (segment,) = fhmm.segment(document, n_segments=1, language=language if is_named else None)
     assert wanted <= set(segment.keywords)
     assert not unwanted & {*segment.keywords, *re.split("[、, ]", segment.title)}
+
+
+def test_initials_keep_their_last_stop():
+    assert titles_of("We flew to the U.S. in May. It is big, the U.S. is. I like the U.S. a lot.")[0].endswith("U.S.")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "wanted", "unwanted"),
+    [
+        ("de", "Danke, Wolfgang. Der Wolfgang hat Bienen. Frag den Wolfgang. Nur der Wolfgang.", "Bienen", "Wolfgang"),
+        ("de", "Die Leute haben zum Beispiel Bienen. Viele Leute, zum Beispiel. Die Leute.", "Bienen", "Leute|Beisp"),
+        ("el", "Το μέλι είναι γλυκό. Το μέλι είναι καλό. Είναι εδώ και είναι εκεί.", "Μέλι", "ίναι"),
+        (None, "这些蜜蜂为什么跳舞？蜜蜂怎么找花？为什么？这些蜜蜂吃什么？", "蜜蜂", "什|么|些"),
+        (None, "Die Gilde und die Gilden sind da. Wir sind in der Gilde, nicht in den Gilden. " * 3, "Gilde", "und"),
+        ("ro", "Miere și ceai și miere și pâine și lapte și miere.", "Miere", r"\b[Șș]i\b"),
+        (None, "오픈소스 라이선스를 고르세요. 오픈소스 좋아요. 오픈소스 시작하려고 하시나요?", "오픈소스", " .* "),
+        (
+            None,
+            "オープンソースプロジェクトを始めます。",
+            "オープンソースプロジェクト",
+            "ンソ$",
+        ),
+    ],
+)
+def test_titles_in_other_languages_are_whole_words_about_the_subject(language, text, wanted, unwanted):
+    (title,) = titles_of(text, language=language)
+    assert wanted in title
+    assert not re.search(unwanted, title)
 
 
 def test_a_model_of_the_release_gives_titles():
