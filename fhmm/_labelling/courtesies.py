@@ -37,8 +37,9 @@ _BEFORE_NAME = tuple(
 )
 _AFTER_NAME = re.compile(r"(?i)(?:'s)?, (?:you|your|(?:\w+ ){1,2}you|i|let['’]s|tell|thanks?|welcome|go ahead)\b")
 _INTRODUCED = re.compile(
-    r"(?i:\b(?:i['’]m|i am|my name is|joined by|thanks|thank you|hi|hello|hey|ich bin|hallo|danke?|hola|gracias"
-    r"|me llamo|bonjour|salut|merci|je m['’]appelle|ciao|grazie|olá|obrigad[oa])),? "
+    r"(?i:\b(?:i['’]m|i am|my name is|joined by|thanks|thank you|hi|hello|hey|and this is|here with"
+    r"|(?:host|guest)(?: today)?(?: is)?|ich bin|hallo|danke?|hola|gracias|me llamo|bonjour|salut|merci"
+    r"|je m['’]appelle|ciao|grazie|olá|obrigad[oa])),? "
     r"([A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)?)(?=[.,!?]| (?:and|und|y|et|e) )"
 )
 _OPENING_LENGTH = 3000  # characters

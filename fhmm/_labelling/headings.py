@@ -27,6 +27,7 @@ _INLINE = re.compile(
 _LINE = r"(?:\#{1,6}[ ]|(?:\*\*)?[\w¿])[^\r\n]{0,100}+(?:(?:\r\n?|\n)[-=~]{3,}+)?"
 _BLANK = r"(?:[ \t]*+(?:\r\n?+|\n)){2,}+[ \t]*+"
 _PLAIN_HEADING = re.compile(rf"\s*+(?P<first>{_LINE}){_BLANK}(?:(?P<second>{_LINE}){_BLANK})?")
+_BOLD_LINE = re.compile(r"\s*+\*\*[^*\r\n]{1,100}\*\*[ \t]*[\r\n]")  # a heading even among marked ones
 _NUMBER_ALONE = re.compile(rf"(?i:chapter|section|part|appendix|book|episode|lesson)? ?{NUMBER}\.?")
 _SENTENCE_MARK = re.compile(r"""[.,;:!…。！，：]["'”’)]*$|[|={}\t]""")
 _PROSE = re.compile(r"[.!?:。！？।؟]|.{100}")
@@ -66,7 +67,7 @@ def opening_heading(text: str, layout: Layout, start: int, end: int) -> Heading 
     index = bisect_left(layout.headings, (start, 0))
     first, last = layout.headings[index] if index < len(layout.headings) else (end, end)
     if first >= end or has_words(text, layout, start, first):
-        return None
+        return _plain_heading(text, layout, start, min(first, end)) if _BOLD_LINE.match(text, start, end) else None
     heading = Heading(first, last, heading_text(text, layout, first, last))
     if text[first].isalpha() and _NUMBER_ALONE.fullmatch(heading.wording):  # its name may stand on the next line
         following = layout.headings[index + 1][0] if index + 1 < len(layout.headings) else end

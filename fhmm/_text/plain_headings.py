@@ -54,7 +54,13 @@ def _outside_lists(lines: list[re.Match[str]]) -> list[re.Match[str]]:
         if not runs or line.string[runs[-1][-1].end() : line.start()].strip():
             runs.append([])
         runs[-1].append(line)
-    return [line for run in runs if len(run) <= _MOST_IN_A_ROW for line in run]
+    return [line for run in map(_after_contents, runs) if len(run) <= _MOST_IN_A_ROW for line in run]
+
+
+def _after_contents(run: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The text itself may begin right under a table of contents, by repeating its first line."""
+    again = [index for index, line in enumerate(run) if line["line"] == run[0]["line"]]
+    return run[again[-1] :] if len(run) > _MOST_IN_A_ROW else run
 
 
 def _level(line: re.Match[str]) -> int:

@@ -163,6 +163,12 @@ def test_a_rule_or_a_picture_under_a_heading_is_no_section(lead):
     assert outline.render("markdown") == text
 
 
+def test_the_first_chapter_may_stand_right_under_a_table_of_contents():
+    names = [f"Chapter {number}" for number in range(1, 5)]
+    text = "\n\n".join(["Contents", *names, *(f"{name}\n\nBees hum." for name in names)])
+    assert [section.title for section in fhmm.outline(text, depth=1)][1:] == names
+
+
 def test_a_pages_headings_get_their_marks():
     page = b"<h1>Bees</h1><h2>Workers</h2><p>They gather nectar.</p><h2>Drones</h2><p>They do not.</p>"
     written = fhmm.outline(fhmm.read(io.BytesIO(page), format="html")).render("markdown")

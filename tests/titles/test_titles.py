@@ -44,6 +44,7 @@ def test_a_title_is_a_noun_phrase_of_its_segment():
         ),
         ("Thanks, Peter. Peter, do you like tea? Peter drinks tea. Peter, Peter, Peter. Peter knows.", "peter"),
         ("Hi, I'm Priya Zorn. Priya Zorn is here. Priya Zorn likes tea. Ask Priya Zorn.", "priya|zorn"),
+        ("Hello, and this is Tomasz. Tomasz is here. Tomasz likes tea. Ask Tomasz.", "tomasz"),
         ("The ummm, the ummm, the uhhh tea. Ahhh. The ummm. An ummm.", "umm|uhh|ahh"),
         ("Zed Quux: Tea is hot. Ana: Yes. Zed Quux: Tea is green. Zed Quux: Tea is cheap.", "zed|quux"),
         ("See https://zorp.example/zorp and www.zorp.com for tea. [zorp] The tea at www.zorp.com is green.", "zorp"),
@@ -148,6 +149,11 @@ def test_keywords_are_whole_content_words(inputs, name, language, wanted, unwant
     (segment,) = fhmm.segment(document, n_segments=1, language=language if is_named else None)
     assert wanted <= set(segment.keywords)
     assert not unwanted & {*segment.keywords, *re.split("[、, ]", segment.title)}
+
+
+def test_a_bold_line_is_a_title_among_marked_headings():
+    result = fhmm.segment(f"# Notes\n\n{BEES}\n\n**Deep space**\n\n{STARS}", n_segments=2)
+    assert [segment.title for segment in result] == ["Notes", "Deep space"]
 
 
 def test_initials_keep_their_last_stop():
