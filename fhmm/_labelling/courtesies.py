@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fhmm._labelling.candidates import Tagged
 from fhmm._labelling.title_model import TitleLexicon
-from fhmm._labelling.word_classes import GIVEN_NAME, USUAL_CASE
+from fhmm._labelling.word_classes import GIVEN_NAME, USUAL_CASE, WordClass
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
 
@@ -38,8 +38,8 @@ _BEFORE_NAME = tuple(
 _AFTER_NAME = re.compile(r"(?i)(?:'s)?, (?:you|your|(?:\w+ ){1,2}you|i|let['’]s|tell|thanks?|welcome|go ahead)\b")
 _INTRODUCED = re.compile(
     r"(?i:\b(?:i['’]m|i am|my name is|joined by|thanks|thank you|hi|hello|hey|and this is|here with"
-    r"|(?:host|guest)(?: today)?(?: is)?|ich bin|hallo|danke?|hola|gracias|me llamo|bonjour|salut|merci"
-    r"|je m['’]appelle|ciao|grazie|olá|obrigad[oa])),? "
+    r"|(?:my|y?our) (?:co-?)?(?:host|guest)(?: today)?(?: is)?|ich bin|hallo|danke?|hola|gracias|me llamo|bonjour"
+    r"|salut|merci|je m['’]appelle|ciao|grazie|olá|obrigad[oa])),? "
     r"([A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)?)(?=[.,!?]| (?:and|und|y|et|e) )"
 )
 _OPENING_LENGTH = 3000  # characters
@@ -82,11 +82,12 @@ def speakers_spellings(
 
 
 def _introduced(text: str, lexicon: TitleLexicon) -> set[str]:
-    """Return the names in "I'm Priya." and "Danke, Wolfgang.", but no other word that the lexicon has: "I'm Irish."."""
+    """Return the names in "I'm Priya." and "Danke, Wolfgang.", but no ordinary word, as in "I'm Irish."."""
     if not (names := _INTRODUCED.findall(text)):
         return set()
     rows, known = lexicon.rows([name.split()[0].lower() for name in names])
-    return set(compress(names, ~known | (lexicon.facts[rows, GIVEN_NAME] > 0)))
+    facts = lexicon.facts[rows]
+    return set(compress(names, ~known | (facts[:, 0] == WordClass.NAME) | (facts[:, GIVEN_NAME] > 0)))
 
 
 def _inline_labels(text: str) -> set[str]:
