@@ -44,7 +44,7 @@ def _quality(golds: list[Gold], splits: Splits) -> str:
 
 def splitting() -> Row:
     paths = [data.FOLDER / "segmentation" / f"{name}.jsonl.gz" for name in _ARTICLES]
-    golds = [gold for path in paths for gold in fhmm.datasets.read_gold(path)][: 1 + N_DOCUMENTS]
+    golds = [gold for path in paths for gold in fhmm.datasets.read_gold(path, depth=1)][: 1 + N_DOCUMENTS]
     texts = [" ".join(gold.units) for gold in golds]
     theirs, ours = split_in_turns(installed("wordllama", lambda _: _REQUIREMENTS), _SETUP, texts)
     return Row(

@@ -36,19 +36,21 @@ _BEFORE_NAME = tuple(
     for gap in (" ", ", ")
 )
 _AFTER_NAME = re.compile(r"(?i)(?:'s)?, (?:you|your|(?:\w+ ){1,2}you|i|let['’]s|tell|thanks?|welcome|go ahead)\b")
-_INTRODUCED = re.compile(
-    r"(?i:\b(?:i['’]m|i am|my name is|joined by|thanks|thank you|hi|hello|hey|and this is|here with"
+# Ignoring case makes a search several times slower, so patterns of many words are given text in lower case.
+_INTRODUCTION = re.compile(
+    r"\b(?:i['’]m|i am|my name is|joined by|thanks|thank you|hi|hello|hey|and this is|here with"
     r"|(?:my|y?our) (?:co-?)?(?:host|guest)(?: today)?(?: is)?|ich bin|hallo|danke?|hola|gracias|me llamo|bonjour"
-    r"|salut|merci|je m['’]appelle|ciao|grazie|olá|obrigad[oa])),? "
-    r"([A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)?)(?=[.,!?]| (?:and|und|y|et|e) )"
+    r"|salut|merci|je m['’]appelle|ciao|grazie|olá|obrigad[oa]),?\Z"
 )
+_LONGEST_INTRODUCTION = 25  # characters
+_NAME = re.compile(r" (?=([A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)?)(?:[.,!?]| (?:and|und|y|et|e) ))")
 _OPENING_LENGTH = 3000  # characters
 _COLON, _LABEL = re.compile(": "), re.compile(r"(?:^|[.?!\]] )((?:[A-Z]\w+ ){0,3}[A-Z]\w+)$")
 _MENTIONS_READ, _COLONS_READ = 10, 20
-_GREETING = re.compile(r"(?i)\b(?:hello|hi|hey|welcome|good (?:morning|afternoon|evening)|thanks|thank you)\b")
-_FAREWELL = re.compile(r"(?i)\b(?:thanks|thank you|bye|goodbye|see you)\b")
+_GREETING = re.compile(r"\b(?:hello|hi|hey|welcome|good (?:morning|afternoon|evening)|thanks|thank you)\b")
+_FAREWELL = re.compile(r"\b(?:thanks|thank you|bye|goodbye|see you)\b")
 _SMALL_TALK = re.compile(
-    rf"{_GREETING.pattern}|{_FAREWELL.pattern.removeprefix('(?i)')}|\b(?:my name is|host|guest|joined by|joining"
+    rf"{_GREETING.pattern}|{_FAREWELL.pattern}|\b(?:my name is|host|guest|joined by|joining"
     r"|episode|podcast|show notes|be here|having me|pleasure|subscribe|for (?:listening|watching|coming)|next (?:time"
     r"|week)|that['’]s (?:all|it)|wraps?|get started|hear me|appreciate|(?:speak|talk|chatt)ing with|transcri\w+"
     r"|patre?ons?|sponsors?|edited by|e-?mail|website|twitter|youtube|newsletter|follow(?:ing)? (?:me|us|your|my))\b"
@@ -83,7 +85,12 @@ def speakers_spellings(
 
 def _introduced(text: str, lexicon: TitleLexicon) -> set[str]:
     """Return the names in "I'm Priya." and "Danke, Wolfgang.", but no ordinary word, as in "I'm Irish."."""
-    if not (names := _INTRODUCED.findall(text)):
+    names = [
+        name[1]
+        for name in _NAME.finditer(text)
+        if _INTRODUCTION.search(text[max(name.start() - _LONGEST_INTRODUCTION, 0) : name.start()].lower())
+    ]
+    if not names:
         return set()
     rows, known = lexicon.rows([name.split()[0].lower() for name in names])
     facts = lexicon.facts[rows]
@@ -113,10 +120,11 @@ def without_spellings(text: Tagged, forms: list[int]) -> NDArray[np.int32]:
 
 def courtesy_title(text: str, start: int, end: int, *, is_first: bool) -> str:
     """Return a name for an English opening or closing that is mostly greetings or thanks, or an empty string."""
-    if end - start > _LONGEST_COURTESY or not (_GREETING if is_first else _FAREWELL).search(text, start, end):
+    passage = text[start:end].lower() if end - start <= _LONGEST_COURTESY else ""
+    if not (_GREETING if is_first else _FAREWELL).search(passage):
         return ""
     balance = 0
-    for sentence in _SENTENCE.findall(text, start, end):
+    for sentence in _SENTENCE.findall(passage):
         if _SMALL_TALK.search(sentence):
             balance += len(sentence)
         elif len(sentence) >= _ASIDE:
