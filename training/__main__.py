@@ -52,7 +52,7 @@ def main(output: Path | None, without: tuple[str, ...], epochs: int, wordnet: Pa
     segmenter._model = bundle.with_network(model, inputs, trained, fit_counter.fit(summaries, drawn, for_counter))
     segmenter.save(output or storage.BUNDLED_PATH)
     if output is None:
-        record.write(model, inputs, trained)
+        record.write(segmenter._model, inputs, trained)
         announce("The name tagger and synonyms")
         lists = word_lists.WordLists(train_tagger(DATA, wordnet), Synonyms.from_wordnet(wordnet, Analyzer()))
         lists.save(word_lists.BUNDLED_PATH)

@@ -18,6 +18,11 @@ class Columns:
     text: str | None = None
     id: str | None = None
 
+    def __post_init__(self) -> None:
+        for role, name in vars(self).items():
+            if not isinstance(name, str | None):
+                raise TypeError(f"{role}_column must be the name of a column, not {name!r:.80}.")
+
     @property
     def are_named(self) -> bool:
         return self.text is not None or self.id is not None

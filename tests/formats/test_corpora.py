@@ -33,6 +33,7 @@ def test_json_lines_with_no_text_are_empty_documents_with_a_warning(inputs):
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 @given(st.lists(st.text('a ,;\t|"\r\né\u2028'), min_size=1, max_size=4))
+@pytest.mark.filterwarnings("ignore:.*opens a quotation mark")  # a cell of several lines may look like rows
 def test_what_the_csv_module_writes_is_read_back(separator, quoting, texts):
     records = [(f"r{n}", text) for n, text in enumerate(texts)]
     csv.writer(file := io.StringIO(), delimiter=separator, quoting=quoting).writerows([("id", "text"), *records])

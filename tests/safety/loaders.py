@@ -5,6 +5,7 @@ The tests and the fuzzer share these. Each takes the bytes and a path to write t
 
 import io
 import json
+import sys
 import zipfile
 import zlib
 from copy import copy
@@ -32,7 +33,7 @@ def good_file(write):
 
 @cache
 def good_state(write, kind):
-    return _archive._read(io.BytesIO(good_file(write)), "file", kind, 1)
+    return _archive._read(io.BytesIO(good_file(write)), "file", kind, sys.maxsize)
 
 
 def open_and_use(open_file, use, path):
@@ -51,7 +52,8 @@ def open_and_use(open_file, use, path):
 
 
 def stored_state(write, kind, open_file, use, choices, path):
-    _archive.save(path, kind, 1, damaged(good_state(write, kind), choices), compress=False)
+    version = json.loads(zipfile.ZipFile(io.BytesIO(good_file(write))).read("header.json"))["version"]
+    _archive.save(path, kind, version, damaged(good_state(write, kind), choices), compress=False)
     open_and_use(open_file, use, path)
 
 

@@ -23,7 +23,15 @@ ODD = (
 NOT_CALLED = (
     *("Segment", "Segmentation", "Hit", "datasets.Gold", "datasets.Story", "metrics.BoundaryScores", "Corpus"),
     *("evidence.Reading*", "evidence.Evidence.*", "evidence.Cues.*", "*.set_params", "*Error"),
-    *("Segmentation.plot", "PassageIndex.remove", "TopicReport", "TypicalPassage", "integrations.*"),
+    *(
+        "Segmentation.plot",
+        "PassageIndex.remove",
+        "Outline",
+        "Section",
+        "TopicReport",
+        "TypicalPassage",
+        "integrations.*",
+    ),
 )
 
 
@@ -67,6 +75,6 @@ def test_each_argument_is_refused_or_gives_a_sound_result(calls):
 def test_any_array_or_text_in_any_argument(calls, data):
     value = data.draw(arrays() | texts | st.lists(texts, max_size=3))
     for call in data.draw(st.lists(st.sampled_from(list(calls.values())), min_size=8, max_size=8)):
-        if call.names() and not {"path", "sources", "folder"} & call.arguments.keys():
-            names = [name for name in call.names() if name not in {"path", "checkpoint", "wordnet"}]
+        names = [name for name in call.names() if name not in {"path", "checkpoint", "wordnet"}]
+        if names and not {"path", "sources", "folder"} & call.arguments.keys():
             attempt(call, data.draw(st.sampled_from(names)), value)
