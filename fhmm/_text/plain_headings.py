@@ -15,7 +15,7 @@ NUMBER = (
 _DIVISION = rf"(?:(?P<part>Part|PART|Book|BOOK)|Chapter|CHAPTER|Section|SECTION|Episode|Lesson) {NUMBER}"
 # A paragraph of one short line. "Chapter 3" alone needs no blank line under it.
 _HEADING = re.compile(
-    rf"\n[ \t]*\n(?P<line>(?:(?P<hashes>#{{1,6}}) |(?P<number>\d{{1,2}}(?:\.\d{{1,2}})+)\.? (?=[A-Z])|{_DIVISION})"
+    rf"\n[ \t]*\n(?P<line>(?:(?P<hashes>#{{1,6}}) |(?P<number>\d{{1,2}}(?:\.\d{{1,2}})*)\.? (?=[A-Z])|{_DIVISION})"
     r"(?:(?P<title>[^\n]{0,80}\S)(?=[ \t]*\n[ \t]*\n)|[.:]?(?=[ \t]*\n)(?<! )))"
 )
 # "Chapter 3 explains the rest." and "2.5 Litres of water are enough." are sentences.
@@ -33,7 +33,7 @@ def with_plain_headings(text: str, layout: Layout) -> Layout:
         for line in _HEADING.finditer(f"\n\n{text}")
         if line["hashes"] or not _SENTENCE.fullmatch(line["title"] or "")
     ]
-    if not found:
+    if not (found := _without_list_items(found)):
         return layout
     fences = Fences()
     fences.add(text)
@@ -46,6 +46,18 @@ def with_plain_headings(text: str, layout: Layout) -> Layout:
             headings[start, end] = deepest + _level(line)
     spans = tuple(sorted(headings))
     return replace(layout, headings=spans, heading_levels=tuple(map(headings.__getitem__, spans)))
+
+
+def _without_list_items(lines: list[re.Match[str]]) -> list[re.Match[str]]:
+    """A line such as "2. Fees" is a heading only if it comes after a section 1.x or before a section 2.x."""
+    numbers = ["", *(line["number"] or "" for line in lines), ""]
+    return [
+        line
+        for line, before, number, after in zip(lines, numbers, numbers[1:], numbers[2:], strict=False)
+        if not number.isdigit()
+        or before.startswith(f"{int(number) - 1}.")
+        or (after.startswith(f"{number}.") and not before.startswith(f"{number}."))
+    ]
 
 
 def _outside_lists(lines: list[re.Match[str]]) -> list[re.Match[str]]:

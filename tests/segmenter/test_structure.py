@@ -129,6 +129,9 @@ def test_headings_with_little_or_nothing_between_them(segmenter, text):
     [
         ("Part One\n\nChapter Twenty-two\n\n2.1 Method", [1, 2, 3]),
         ("## Method", [2]),
+        ("1. Fees\n\n1.1 Late fees\n\n2. Secrets", [2, 3, 2]),
+        ("1.1 Late fees\n\n1. Pay\n\n2. Wait", [3]),
+        ("1. Pay\n\n2. Wait", []),
         ("CHAPTER XII. The Storm", [2]),
         ("Chapter 3 explains the rest.", []),
         ("Part of it was lost", []),
