@@ -29,6 +29,8 @@ _FALLBACKS = (
     seam.CODE_POINT,
     seam.LINE_END,
 )
+# For the cuts around a segment that needs a worse seam. A cut there would otherwise take their reward and their place.
+_TOPIC_BONUS = 0.4
 # Past this many new places, as in megabytes of base64, a few for each chunk are enough.
 _MANY_PLACES, _PLACES_A_CHUNK = 200_000, 32
 
@@ -97,8 +99,17 @@ class _Chunker:
 
     def _best(self, request: Request, edges: Offsets) -> Offsets:
         only_gaps = len(edges) == len(self.reading.offsets) + 2
-        penalties = np.zeros(len(edges) - 2) if only_gaps else seam.PENALTIES[self.seams[edges[1:-1]]]
+        penalties = np.zeros(len(edges) - 2) if only_gaps else self._penalties(edges, request.free_edges)
         return Fitter(request, self.limits, self.ruler, edges, penalties).best()
+
+    def _penalties(self, edges: Offsets, free_edges: Offsets) -> NDArray[np.float64]:
+        places, kinds = edges[1:-1], self.seams[edges[1:-1]]
+        # A block that is split anyway is not parted from its heading or lead-in as well.
+        kinds[(kinds == seam.BLOCK_EDGE) & (self.seams[edges[2:]] == seam.CODE_LINE)] = seam.CLAUSE
+        penalties = seam.PENALTIES[kinds]
+        ends = free_edges.searchsorted(places[penalties > 0])
+        penalties[np.isin(places, free_edges[np.append(ends - 1, ends)])] = -_TOPIC_BONUS
+        return penalties
 
     def _shortfall(self, edges: Offsets) -> float:
         return float((self.limits.least - self.ruler.sizes(edges)).clip(0).sum()) if self.limits.least else 0

@@ -19,6 +19,7 @@ _SPACE, _PAUSE, _WIDE_PAUSE = (np.uint8(1 << bit) for bit in range(3))
 _COMMON = "\0-\u02ff\u0370-\u0482\u2010-\u2027\u4e00-\u9fff"
 _UNCOMMON_RUN = re.compile(f"[^{_COMMON}]+(?:[{_COMMON}]{{1,8}}[^{_COMMON}]+)*+")
 _PIECE = 256
+_HTML_ROW = re.compile(r"<tr[\s>]", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\s*\n")
 
 
@@ -63,11 +64,21 @@ def _mark_layout(seams: NDArray[np.uint8], text: str, codes: NDArray[np.uint32],
         inside[inside <= WORD] = HEADING_WORD
     for start, end in layout.blocks:
         seams[start + 1 + np.flatnonzero(codes[start:end] == ord("\n"))] = CODE_LINE
+    for start, header_end, end in layout.tables:
+        if rows := [row.start() for row in _HTML_ROW.finditer(text, start, end)] if text[start] == "<" else []:
+            _demote_lines(seams[start:end])
+            seams[rows] = CODE_LINE
+        blank = _BLANK_LINES.match(text, header_end, end)
+        _demote_lines(seams[start : (blank.end() if blank else header_end) + 1])  # the header stays with a row
     for start, end in layout.blocks:
         blank = _BLANK_LINES.match(text, end)
         # The block's very end is a seam too, for a block that fits only without the blank lines after it.
         seams[end] = BLOCK_END
         seams[[start, blank.end() if blank else end]] = BLOCK_EDGE
+
+
+def _demote_lines(seams: NDArray[np.uint8]) -> None:
+    seams[seams == CODE_LINE] = CLAUSE
 
 
 def _inside_graphemes(text: str) -> NDArray[np.bool_]:

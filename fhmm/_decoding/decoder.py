@@ -31,7 +31,7 @@ class Allowed(NamedTuple):
     """The places where a size limit lets a text be cut. Node 0 is the start, and node ``c + 1`` is place ``c``."""
 
     gaps: NDArray[np.int64]  # (n_places,) the scored gap at each place, or else the last one before it (-1: none)
-    penalties: NDArray[np.float64]  # (n_places,) 0 at a scored gap; elsewhere above 1, the most that a cut can earn
+    penalties: NDArray[np.float64]  # (n_places,) at most 0 at a scored gap; elsewhere more than a cut can earn
     earliest: NDArray[np.int64]  # (n_places + 2,) the first node that may precede each node; never descends
     latest: NDArray[np.int64]  # (n_places + 2,) the last such node; never descends
     merges: bool = False  # a least size joins topics, so the expected number of cuts is no guide
@@ -109,5 +109,5 @@ def _lattice(probabilities: NDArray[np.float64], allowed: Allowed | None, near_m
         return Lattice(reward, left, right, np.zeros(n_gaps + 2, np.int64), np.arange(-1, n_gaps + 1, dtype=np.int64))
     nodes = np.concatenate([[0], allowed.gaps + 1, [n_gaps + 1]])
     reward = reward[nodes]
-    reward[1:-1] = np.where(allowed.penalties > 0, -allowed.penalties, reward[1:-1])
+    reward[1:-1] = np.where(allowed.penalties > 0, 0, reward[1:-1]) - allowed.penalties
     return Lattice(reward, left[nodes], right[nodes], allowed.earliest, allowed.latest)

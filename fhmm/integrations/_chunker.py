@@ -68,7 +68,7 @@ def context(chunk: Segment, metadata: Metadata, *, is_part: bool = False) -> dic
     is_part = is_part or any(key in metadata for key in _PART_KEYS)
     fields = {
         "title": chunk.title,
-        "headings": " > ".join(chunk.headings),
+        "headings": " > ".join(chunk.headings) or (None if "headings" in metadata else ""),
         "line": None if is_part else chunk.line,
         "page": chunk.page,
         "table_header": chunk.table_header,

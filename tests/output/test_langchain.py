@@ -101,3 +101,32 @@ def test_a_hugging_face_tokenizer_limits_chunks_and_counts_no_special_tokens(inp
     chunks = TopicTextSplitter.from_huggingface_tokenizer(tokenizer, chunk_size=50).split_text(text)
     assert " ".join(chunks).split() == text.split()
     assert max(len(tokenizer.encode(chunk)) for chunk in chunks) == 50 + tokenizer.num_special_tokens_to_add() == 52
+
+
+ROWS = [("Berth", "Depth"), *((f"Quay {number:02}", f"{number:02} metres") for number in range(12))]
+RULE = "======= =========\n"
+TABLES = {
+    "a.md": "## Berths\n\n| Berth | Depth |\n|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in ROWS[1:]),
+    "a.rst": f"Berths\n------\n\n{RULE}Berth   Depth\n{RULE}" + "".join(f"{a} {b}\n" for a, b in ROWS[1:]) + RULE,
+    "a.html": "<h2>Berths</h2>\n<table>\n"
+    + "".join(f"<tr>\n<td>{a}</td>\n<td>{b}</td>\n</tr>\n" for a, b in ROWS)
+    + "</table>\n",
+}
+CRANES = {"a.md": "## Cranes\n\n{}\n\n", "a.rst": "Cranes\n------\n\n{}\n\n", "a.html": "<h2>Cranes</h2>\n<p>{}</p>\n"}
+
+
+@pytest.mark.parametrize("source", TABLES)
+def test_a_split_table_starts_at_its_heading_and_keeps_its_header_and_rows_whole(source):
+    text = CRANES[source].format("The hoist cable is checked every morning.") + TABLES[source]
+    for size in range(140, 260, 8):
+        splitter = TopicTextSplitter(chunk_size=size, markdown="auto")
+        _, first, *rest = chunks = splitter.create_documents([text], [{"source": source}])
+        assert all(word in first.page_content for word in ("Berths", "Depth", "Quay 00"))
+        assert all("Depth" in chunk.metadata["table_header"] for chunk in rest if "Quay" in chunk.page_content)
+        assert all(any(a in chunk.page_content and b in chunk.page_content for chunk in chunks) for a, b in ROWS)
+
+
+def test_a_chunk_that_is_split_again_keeps_its_headings_and_gets_no_empty_ones():
+    parent = Document(page_content=LINE * 2, metadata={"headings": "Terms"})
+    for chunk in TopicTextSplitter(chunk_size=len(LINE), markdown="auto").split_documents([parent]):
+        assert (chunk.metadata["headings"], chunk.metadata.get("chunk_headings")) == ("Terms", None)
