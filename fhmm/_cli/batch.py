@@ -4,8 +4,9 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from fhmm._document import Document
     from fhmm._segmentation import Segmentation
     from fhmm._text.sources import Source
+
+Result = TypeVar("Result")
 
 
 class Batch:
@@ -39,6 +42,7 @@ class Batch:
         self._own = {Path(name).resolve() for name in (output, checkpoint) if name and Path(name).exists()}
         self._format, self.encoding, self._columns = input_format, encoding, (text_column, id_column)
         self.n_documents = self.n_failures = 0
+        self._told: set[str] = set()
 
     def files(self) -> Iterator["Source"]:
         """Yield the files that the names, folders and patterns stand for."""
@@ -63,6 +67,7 @@ class Batch:
         """Yield the results for the documents that can be read and segmented."""
         documents = self.documents()
         unanswered: deque[Document] = deque()
+        workers = {"n_jobs": n_jobs} | ({} if client is None else {"client": client})
 
         def handed_out() -> Iterator["Document"]:
             for document in documents:
@@ -71,7 +76,7 @@ class Batch:
 
         while True:
             try:
-                for result in segmenter.segment_many(handed_out(), n_jobs=n_jobs, client=client, **options):
+                for result in segmenter.segment_many(handed_out(), **workers, **options):
                     unanswered.popleft()
                     yield result
                     report("Segmenting documents", self.n_documents - len(unanswered))
@@ -84,11 +89,25 @@ class Batch:
                 if self.n_failures == n_failures:
                     raise
 
+    def unless_all_failed(self, results: Iterator[Result]) -> Iterator[Result]:
+        """Return the results, or end the command if nothing could be read, so that an earlier output file stays."""
+        for first in results:
+            return chain([first], results)
+        self.finish()
+        return results
+
     def fail(self, problem: Exception, source: str | None = None) -> None:
-        """Report an input that is left out. Give ``source`` if the error may not name it."""
+        """Report an input that is left out. Give a document's ``source``, and the same advice is not given twice."""
         self.n_failures += 1
         message = console.describe(problem)
-        console.error(message if source is None or message.startswith(f"{source} ") else f"{source}: {message}")
+        if source is None:
+            console.error(message)
+            return
+        cause = message.removeprefix(f"{source} ")
+        named = f"{source}: {cause}" if cause == message else message
+        advice = cause.partition(". ")[2] if cause in self._told else ""
+        console.error(named.removesuffix(advice).rstrip())
+        self._told.add(cause)
 
     def finish(self) -> None:
         """End the command with status 1 if any input was left out."""

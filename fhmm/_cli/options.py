@@ -40,6 +40,19 @@ def _check_jobs(context: click.Context, parameter: click.Parameter, value: int) 
     return value
 
 
+def file_or_standard_output(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    """Return ``None`` for any name of standard output. If that is redirected to a file, it must not be replaced."""
+    return None if value in ("-", "/dev/stdout", "/dev/fd/1") else value
+
+
+output = click.option(
+    "-o",
+    "--output",
+    "path",
+    metavar="FILE",
+    callback=file_or_standard_output,
+    help="Write here, not to standard output.",
+)
 model = click.option("--model", metavar="MODEL", help="A file from 'fhmm train'.  [default: the bundled model]")
 jobs = click.option(
     "-j", "--jobs", type=int, default=-1, callback=_check_jobs, metavar="N", help="Threads.  [default: all cores]"

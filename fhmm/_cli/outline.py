@@ -1,7 +1,6 @@
 """``fhmm outline``."""
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +25,7 @@ _EXTENSIONS = {".json": "json", ".jsonl": "json", ".md": "markdown", ".markdown"
     type=click.Choice(["text", "json", "markdown"], case_sensitive=False),
     help="An indented list, JSON, or the text with headings put in.  [default: by the extension of -o, or text]",
 )
-@click.option("-o", "--output", "path", metavar="FILE", help="Write here, not to standard output.")
+@options.output
 @click.option("-d", "--depth", type=options.Count(), default=2, metavar="N", help="The most levels.  [default: 2]")
 @click.option("-n", "--segments", "n_segments", type=options.Count(), metavar="N", help="Sections at the first level.")
 @click.option(
@@ -54,12 +53,10 @@ def outline(
     """
     from fhmm._render.outlines import render_outlines
 
-    path = None if path in ("-", "/dev/stdout") else path
     format_name = format_name or _EXTENSIONS.get(Path(path or "").suffix.lower(), "text")
     batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     settings = {name: value for name, value in given.items() if value is not None}
-    if path is not None:
-        output.check_writable(path, [*sources, *([model] if model else [])])
+    write = output.writer(path, sources, model, for_people=format_name == "text", may_be_anyones=format_name != "json")
     segmenter = fhmm.load(model)
     segmenter.outline("", **settings)  # options that are wrong for any text are reported once
 
@@ -70,10 +67,5 @@ def outline(
             except ValueError as error:
                 batch.fail(error, document.source)
 
-    results = outlines()
-    first = next(results, None)
-    if first is None:
-        batch.finish()  # nothing could be read, so an earlier output file stays as it is
-    pieces = render_outlines(chain([] if first is None else [first], results), format_name)
-    output.write(pieces, path, for_people=format_name == "text")
+    write(render_outlines(batch.unless_all_failed(outlines()), format_name))
     batch.finish()

@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,32 @@ def check_writable(
         except OSError as error:
             cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
             raise OSError(error.errno, f"Cannot be written: {cause}", path) from None
+
+
+def writer(
+    path: str | None,
+    sources: Sequence[str],
+    model: str | None,
+    *,
+    for_people: bool = False,
+    may_be_anyones: bool = False,
+) -> Callable[[Iterable[str]], None]:
+    """Check ``path`` against a command's inputs now, and return the function that writes its result there.
+
+    People write lists and chapters too. In such a format, an input is known as ours only if it comes out the same.
+    """
+    if path is None:
+        return partial(write, for_people=for_people)
+    inputs = [*sources, *([model] if model else [])]
+    if may_be_anyones and overwriting.is_at_risk(path, inputs):
+        return partial(_confirm, path=path)
+    check_writable(path, inputs)
+    return partial(write, path=path)
+
+
+def _confirm(pieces: Iterable[str], path: str) -> None:
+    if "".join(pieces).encode(errors="replace") != Path(path).read_bytes():
+        raise overwriting.refusal(path)
 
 
 def is_device(path: str) -> bool:

@@ -17,23 +17,16 @@ _OPENINGS = re.compile(
     r"|source,segment,start,end,start_time,end_time,topic,confidence,keywords,speakers,text[,\r]"
     r"|<!doctype html>\n<html lang=\"en\">\n(.*\n){5}<style>body \{ margin: 0 \}\n(?s:.{0,400})\.fhmm\b"
 )
-# Chapters or outlines of several documents, each under the name of its file.
-_NAMED_LISTS = re.compile(r"# (.+)\n(00:00|-) ")
-# People write these too.
-_CHAPTERS = re.compile(r"00:00 |WEBVTT\n\n1\n00:00:00\.000 --> ")
+# The chapters of several recordings, each under the name of its file.
+_NAMED_CHAPTERS = re.compile(r"# (.+)\n00:00 .*\n(?:\d.*\n)*+\n# .+\n00:00 ")
 _OPENING_BYTES = 1 << 14
 
 
 def is_result(path: str) -> bool:
     """Whether a file begins as only one of our commands would begin one."""
     opening = _opening(path)
-    named = _NAMED_LISTS.match(opening)
+    named = _NAMED_CHAPTERS.match(opening)
     return bool(_OPENINGS.match(opening)) or bool(named and os.path.isfile(named[1]))  # noqa: PTH113 (never raises)
-
-
-def looks_like_chapters(path: str) -> bool:
-    """Whether a file may be one recording's chapters. Only making them again shows whether they are ours."""
-    return Path(path).is_file() and bool(_CHAPTERS.match(_opening(path)))
 
 
 def is_model(path: str) -> bool:

@@ -12,7 +12,15 @@ from fhmm._cli.topics import any_model
 
 @click.command(short_help="Write a page about a model's topics in some documents.")
 @click.argument("sources", nargs=-1, metavar="[FILE_OR_FOLDER]...")
-@click.option("-o", "--output", "path", required=True, metavar="PAGE", help="The HTML file to write, or - to print it.")
+@click.option(
+    "-o",
+    "--output",
+    "path",
+    required=True,
+    metavar="PAGE",
+    callback=options.file_or_standard_output,
+    help="The HTML file to write, or - to print it.",
+)
 @click.option(
     "--model", metavar="MODEL", help="From 'fhmm train', or a saved GaP, NMF or HMM.  [default: the bundled model]"
 )
@@ -26,7 +34,7 @@ from fhmm._cli.topics import any_model
 @click.option("--passages", "n_passages", type=options.Count(0), metavar="N", help="For each topic.  [default: 3]")
 @options.reading
 @options.jobs
-def report(sources: tuple[str, ...], path: str, model: str | None, jobs: int, **given: Any) -> None:
+def report(sources: tuple[str, ...], path: str | None, model: str | None, jobs: int, **given: Any) -> None:
     """Write one self-contained page: each topic's share, words and typical passages, and which topics follow which.
 
     It reads the same files, folders and patterns as 'fhmm segment'.
@@ -36,14 +44,12 @@ def report(sources: tuple[str, ...], path: str, model: str | None, jobs: int, **
       fhmm report articles/ --model articles.fhmm -o topics.html
       fhmm report posts.csv --text-column body --model posts.gap -o topics.html
     """
-    target = None if path == "-" else path
-    batch = Batch(sources, output=target, **{name: given.pop(name) for name in options.READING})
-    if target is not None:
-        output.check_writable(target, [*sources, *([model] if model else [])])
+    batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
+    write = output.writer(path, sources, model)
     loaded, documents = any_model(model), list(batch.documents())
     if not documents:
         batch.finish()
         raise click.ClickException("The input holds no documents to report on.")
     settings = {name: value for name, value in given.items() if value is not None}
-    output.write([fhmm.topic_report(loaded, documents, n_jobs=jobs, **settings).to_html()], target)
+    write([fhmm.topic_report(loaded, documents, n_jobs=jobs, **settings).to_html()])
     batch.finish()

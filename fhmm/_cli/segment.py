@@ -1,14 +1,13 @@
 """``fhmm segment``."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import fhmm
-from fhmm._cli import console, live, options, output, overwriting
+from fhmm._cli import console, live, options, output
 from fhmm._cli.batch import Batch
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ _EXTENSIONS = {".json": "json", ".jsonl": "json", ".csv": "csv", ".html": "html"
     type=click.Choice(_FORMATS, case_sensitive=False),
     help="What to write.  [default: by the extension of -o, or text]",
 )
-@click.option("-o", "--output", "path", metavar="FILE", help="Write here, not to standard output.")
+@options.output
 @click.option("-n", "--segments", "n_segments", type=options.Count(), metavar="N", help="Cut into this many.")
 @click.option(
     "--granularity",
@@ -91,7 +90,6 @@ def segment(
     """
     from fhmm._render.formats import render
 
-    path = None if path in ("-", "/dev/stdout") else path
     format_name = format_name or _EXTENSIONS.get(Path(path or "").suffix.lower(), "text")
     if stream:
         live.run(sources, format_name, model, given | {"path": path, "scheduler": scheduler})
@@ -100,12 +98,8 @@ def segment(
         raise click.UsageError("--delay goes with --stream.")
     batch = Batch(sources, output=path, **{name: given.pop(name) for name in options.READING})
     settings = {name: value for name, value in given.items() if value is not None}
-    must_match = None
-    if path is not None:
-        inputs = [*sources, *([model] if model else [])]
-        if format_name in ("chapters", "vtt") and overwriting.looks_like_chapters(path):
-            must_match = Path(path).read_bytes() if overwriting.is_at_risk(path, inputs) else None
-        output.check_writable(path, inputs if must_match is None else None)
+    is_chapters = format_name in ("chapters", "vtt")
+    write = output.writer(path, sources, model, for_people=format_name == "text", may_be_anyones=is_chapters)
     segmenter = fhmm.load(model)
     # Options that are wrong for any text are reported once, not for every document.
     segmenter.segment("", **settings)
@@ -113,14 +107,7 @@ def segment(
     with options.cluster(scheduler) as client:
         results = batch.segmented(segmenter, n_jobs=jobs, client=client, **settings)
         results = _noting_unknown_words(_writable(results, format_name, batch), "language" in settings)
-        first = next(results, None)
-        if first is None:
-            batch.finish()  # nothing could be read, so an earlier output file stays as it is
-        pieces = render(chain([] if first is None else [first], results), format_name, **output.terminal_style(path))
-        if must_match is None:
-            output.write(pieces, path, for_people=format_name == "text")
-        elif "".join(pieces).encode() != must_match:
-            raise overwriting.refusal(str(path))
+        write(render(batch.unless_all_failed(results), format_name, **output.terminal_style(path)))
     batch.finish()
 
 

@@ -37,6 +37,13 @@ def notes(cli):
         ("segment notes -f chapters", "b.txt", "00:00 My own title\n"),
         ("segment notes -f chapters", "b.txt", "# Episode 1\n00:00 My own title\n"),
         ("outline notes", "b.md", "# Shopping\n- Flour\n"),
+        ("outline notes", "b.txt", "# bread.txt\n- Too long\n\n# rail.txt\n- Good\n"),
+        ("segment notes", "b.md", "# bread.txt\n- Too long\n"),
+        ("segment notes", "b.txt", "# talk.srt\n00:00 My own title\n"),
+        ("report notes", "b.html", "<p>Mine."),
+        ("segment notes --model notes/b.fhmm", "b.fhmm", "Mine."),
+        ("outline talk.srt --model notes/b.fhmm", "b.fhmm", "Mine."),
+        ("report talk.srt --model notes/b.fhmm", "b.fhmm", "Mine."),
         ("train notes", "b.txt", "Mine."),
         ("train --gold notes/*.md", "b.md", "# Mine\n\nText.\n"),
         ("train bread.txt --wordnet notes", "data.noun", "Mine."),
@@ -51,12 +58,27 @@ def test_an_input_is_never_overwritten(cli, notes, monkeypatch, arguments, name,
 
 
 @posix
-def test_an_input_is_known_through_a_link(cli, notes):
-    Path("notes/link.txt").symlink_to("../bread.txt")
-    assert cli("segment notes -o bread.txt").status == 2
+@pytest.mark.parametrize("command", ["segment", "outline", "report", "train"])
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_an_input_is_known_through_a_link(cli, notes, command, link):
+    before = Path("bread.txt").read_bytes()
+    link(Path("bread.txt").resolve(), "notes/link.txt")
+    assert (cli(f"{command} notes -o bread.txt").status, Path("bread.txt").read_bytes()) == (2, before)
 
 
-@pytest.mark.parametrize("command", ["segment", "segment -", "segment --model absent", "train"])
+@pytest.mark.parametrize("command", ["segment", "outline", "report"])
+def test_the_file_behind_standard_output_is_written_to_and_not_replaced(cli, command):
+    assert cli(f"{command} bread.txt -o /dev/stdout").out == cli(f"{command} bread.txt -o -").out != ""
+
+
+def test_an_input_is_not_made_into_an_index_or_a_checkpoint(cli, notes):
+    Path("notes/b.txt").write_text("Mine.")
+    assert cli("search bees notes --index notes/b.txt").status == 1
+    assert cli("train notes --init random --topics 2 --checkpoint notes/b.txt -o model").status == 1
+    assert Path("notes/b.txt").read_text() == "Mine."
+
+
+@pytest.mark.parametrize("command", ["segment", "segment -", "segment --model absent", "outline", "report", "train"])
 def test_redirected_standard_input_is_an_input(cli, monkeypatch, capsys, command):
     with Path("bread.txt").open() as file:
         monkeypatch.setattr(sys, "stdin", file)
@@ -68,7 +90,6 @@ def test_redirected_standard_input_is_an_input(cli, monkeypatch, capsys, command
     "command",
     [
         *(f"segment -f {name}" for name in ("text", "json", "csv", "html", "chapters", "mixtures")),
-        "outline",
         "outline -f json",
     ],
 )
@@ -80,9 +101,9 @@ def test_a_commands_own_output_is_replaced_and_not_read(cli, notes, command):
     assert Path("notes/out").read_bytes().decode() == expected
 
 
-@pytest.mark.parametrize("format_name", ["chapters", "vtt"])
-def test_one_recordings_chapters_are_known_as_ours_by_being_the_same(cli, notes, format_name):
-    assert [cli(f"segment notes -n {n} -f {format_name} -o notes/out").status for n in (2, 2, 1)] == [0, 0, 2]
+@pytest.mark.parametrize("command", ["segment -f chapters", "segment -f vtt", "outline", "outline -f markdown"])
+def test_a_result_that_anyone_might_write_is_known_as_ours_by_being_the_same(cli, notes, command):
+    assert [cli(f"{command} notes -n {n} -o notes/out").status for n in (2, 2, 1)] == [0, 0, 2]
 
 
 def test_a_report_among_the_inputs_is_replaced_and_not_read(cli, notes):

@@ -126,3 +126,14 @@ def test_names_and_text_cannot_steer_the_terminal(cli):
     outcome = cli("segment -", "\x1b]0;title\x07\n\u202egone.txt", stdin=b"Red \x1b[31m text.")
     assert outcome.err.count("\n") == 1
     assert not set(outcome.out + outcome.err) & set("\x1b\x07\u202e")
+
+
+@pytest.mark.parametrize("option", ["-f chapters", "--min-duration 5"])
+def test_advice_that_many_documents_share_is_given_once(cli, option):
+    Path("rows.csv").write_text("id,text\n" + "".join(f"r{number},Some words.\n" for number in range(3)))
+    outcome = cli(f"segment rows.csv talk.srt {option} -n 3")
+    lines = outcome.err.splitlines()
+    assert [(line[:8], "times" in line, "Give captions" in line) for line in lines] == [
+        (f"fhmm: r{number}", True, number == 0) for number in range(3)
+    ]
+    assert (outcome.status, bool(outcome.out)) == (1, True)
