@@ -1,9 +1,10 @@
 """Reynar's experiment: join a collection's documents into long files, and search the files by passage.
 
-    python -m evaluation.retrieval_joined [--tune]
+    python -m evaluation.retrieval_joined [--tune [--documents N]]
 
-``--tune`` compares granularities on Cranfield. Otherwise the exit status is 1 if, on any collection, the best hit of
-``fhmm search`` lies mostly inside a relevant document for fewer than 85% as many queries as with the true segments.
+``--tune`` compares granularities on Cranfield, in files of N documents. Otherwise the exit status is 1 if, on any
+collection, the best hit of ``fhmm search`` lies mostly inside a relevant document for fewer than 85% as many queries as
+with the true segments.
 """
 
 import argparse
@@ -32,7 +33,7 @@ DOCUMENTS_IN_FILE = 20
 SEEDS = (0, 1, 2)
 WINDOW_WORDS = 230
 DEPTH = 100
-GRANULARITIES = (1, 1.5, 2, 2.5, 3)
+GRANULARITIES = (1, 2, 2.5, 3, 5, 8)
 OURS, TRUE = "fhmm search", "True segments"
 
 # The number of passages, and each query's hits.
@@ -47,13 +48,13 @@ class Joined:
     documents: list[Span]
 
 
-def join(texts: Sequence[str], seed: int) -> Joined:
+def join(texts: Sequence[str], seed: int, per_file: int = DOCUMENTS_IN_FILE) -> Joined:
     """Shuffle the texts and join them with single spaces, so that only the words show where one ends."""
     order = np.random.default_rng(seed).permutation(len(texts)).tolist()
     files, spans = [], {}
-    for first in range(0, len(order), DOCUMENTS_IN_FILE):
+    for first in range(0, len(order), per_file):
         file = ""
-        for document in order[first : first + DOCUMENTS_IN_FILE]:
+        for document in order[first : first + per_file]:
             spans[document] = (len(files), len(file), len(file) + len(texts[document]) + 1)
             file += texts[document] + " "
         files.append(file)
@@ -122,22 +123,24 @@ def rivals(joined: Joined, queries: Sequence[str]) -> dict[str, Outcome]:
 
 
 def granularities(joined: Joined, queries: Sequence[str]) -> dict[str, Outcome]:
-    """Search our segments at each granularity."""
+    """Search our segments at each granularity, and as ``fhmm search`` cuts them."""
     outcomes = {}
     for granularity in GRANULARITIES:
         results = fhmm.segment_many(joined.files, granularity=granularity)
         spans = [(number, part.start, part.end) for number, result in enumerate(results) for part in result]
         outcomes[f"granularity={granularity}"] = searched(joined, spans, queries)
-    return outcomes
+    return outcomes | {OURS: command_line_hits(joined.files, queries)}
 
 
 def measure(
-    collection: Collection, ways: Callable[[Joined, Sequence[str]], dict[str, Outcome]]
+    collection: Collection,
+    ways: Callable[[Joined, Sequence[str]], dict[str, Outcome]],
+    per_file: int = DOCUMENTS_IN_FILE,
 ) -> tuple[list[list[str]], dict[str, Estimate]]:
     """Return the collection's rows of the table, and each way's share of the true segments' success."""
     shuffles = []
     for seed in SEEDS:
-        joined, queries = join(collection.texts, seed), collection.queries
+        joined, queries = join(collection.texts, seed, per_file), collection.queries
         outcomes = ways(joined, queries) | {TRUE: searched(joined, joined.documents, queries)}
         answers = [[joined.documents[document] for document in relevant] for relevant in collection.relevant]
         shuffles.append({name: (count, list(map(judge, hits, answers))) for name, (count, hits) in outcomes.items()})
@@ -162,9 +165,11 @@ def measure(
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m evaluation.retrieval_joined", description=__doc__.splitlines()[0])
     parser.add_argument("--tune", action="store_true", help=f"compare granularities on {TUNING}")
-    tunes = parser.parse_args().tune
+    parser.add_argument("--documents", type=int, default=DOCUMENTS_IN_FILE, help="with --tune, how many in each file")
+    arguments = parser.parse_args()
+    tunes, per_file = arguments.tune, arguments.documents if arguments.tune else DOCUMENTS_IN_FILE
     names, ways = ([TUNING], granularities) if tunes else (NAMES, rivals)
-    results = [measure(read_collection(name), ways) for name in names]
+    results = [measure(read_collection(name), ways, per_file) for name in names]
     header = ["Passages", "Count", "Success", "Relative success", "Reciprocal rank", "Median rank"]
     text = table([*header, "Median characters read"], [row for rows, _ in results for row in rows])
     if tunes:

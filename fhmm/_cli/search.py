@@ -87,7 +87,7 @@ def search(
     """
     from fhmm._cli.indexing import Update, digest
     from fhmm._render.escape import json_line
-    from fhmm._search.index import GRANULARITY
+    from fhmm._search.cutting import PassageCutter
 
     if n_topics and ranking == "bm25":
         raise click.UsageError("--topics belongs to --ranking likelihood; BM25 does not use topics.")
@@ -109,9 +109,9 @@ def search(
         index._file = None if path is None else (Path(path).resolve(), None)
 
     update = None
-    if reads_files:
+    if segmenter is not None:
         update = Update(index._contents(), sources, [model and digest(model), max_size], output=path, **reading)
-        update.cut(segmenter, n_jobs=jobs, language=index.language, granularity=GRANULARITY, max_size=max_size)
+        update.cut(PassageCutter(segmenter.segment), n_jobs=jobs, language=index.language, max_size=max_size)
     while _revise(index, update, n_topics, jobs) and path is not None:
         output.check_writable(path)
         try:
@@ -130,7 +130,8 @@ def search(
             output.write(json_line(asdict(hit)) + "\n" for hit in found)
         else:
             texts = _excerpts(passages.tolist(), words, index)
-            output.write(_readable(found, texts, **output.terminal_style()), for_people=True)
+            files = [origin.name for origin in index._contents().passages.origins_of(passages)]
+            output.write(_readable(found, texts, files, **output.terminal_style()), for_people=True)
     if update is not None:
         update.finish()
 
@@ -174,12 +175,14 @@ def _excerpts(passages: list[int], query: "Query", index: "PassageIndex") -> lis
     return [excerpt(text, query, contents.analyzer, _EXCERPT_CHARACTERS) for text in texts]
 
 
-def _readable(hits: list["Hit"], excerpts: list[str], width: int, colour: bool) -> Iterator[str]:
+def _readable(hits: list["Hit"], excerpts: list[str], files: list[str], width: int, colour: bool) -> Iterator[str]:
     from fhmm._render.labels import line_and_page, place, trail
     from fhmm._render.terminal import entry, table_note
 
-    for rank, (hit, text) in enumerate(zip(hits, excerpts, strict=True), 1):
+    for rank, (hit, text, file) in enumerate(zip(hits, excerpts, files, strict=True), 1):
         where = [*line_and_page(hit.line, hit.page), place(hit.start, hit.end, hit.start_time, hit.end_time)]
+        if file and file not in hit.source:  # a row is named by its id alone
+            where.insert(0, f"in {file}")
         # A title that is not one of the headings is fhmm's own, and must not pass for the author's.
         title = f"({hit.title})" if hit.title and hit.title not in hit.headings else ""
         notes = [" | ".join([*where, f"score {hit.score:.2f}"]), f"{trail(hit.headings)} {title}".strip()]

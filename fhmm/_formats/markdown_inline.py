@@ -2,7 +2,16 @@
 
 import re
 
-from fhmm._formats.html_tags import FORMATTING, PARAGRAPHS, SELF_ENDING, UNSEEN, VOID
+from fhmm._formats.html_tags import (
+    FORMATTING,
+    PARAGRAPHS,
+    SELF_ENDING,
+    UNSEEN,
+    VOID,
+    OpenElements,
+    find_tags,
+    is_hidden,
+)
 
 _ENVIRONMENTS = "equation|align|alignat|aligned|flalign|gather|multline|eqnarray|displaymath|split|cases|[pbBvV]?matrix"
 # In prose, <String> or <file> is more often a name than a tag.
@@ -54,8 +63,9 @@ _TEX = re.compile(r"\\[a-zA-Z]|[=^+]|(?<!\\)_|^\\\(\s*\w\s*\\\)$")
 
 
 def formulas_and_hidden(text: str, code: list[tuple[int, int]]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """Return the spans of the formulas, and of the comments, tags and links' addresses, that start outside code."""
+    """Return the spans of the formulas, and of the comments, tags, hidden elements and addresses, outside code."""
     formulas, hidden = [], []
+    elements = OpenElements()
     position = n_passed = 0
     while found := _INLINE.search(text, position):
         while n_passed < len(code) and code[n_passed][1] <= found.start():
@@ -68,4 +78,8 @@ def formulas_and_hidden(text: str, code: list[tuple[int, int]]) -> tuple[list[tu
             formulas.append(found.span())
         elif found["hidden"] or found["address"]:
             hidden.append(found.span("hidden" if found["hidden"] else "address"))
+            for tag in find_tags(found[0]) if found[0].startswith("<") else ():
+                for opened in elements.take(tag._replace(start=found.start()))[:1]:
+                    if tag.is_end and is_hidden(opened.name, opened.attributes()):
+                        hidden.append((opened.start, found.end()))
     return formulas, hidden

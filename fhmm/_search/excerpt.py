@@ -55,4 +55,4 @@ def _best_start(text: str, query: Query, analyzer: Analyzer, size: int) -> int:
         lead = np.minimum(lead, distances)
     if not worth.any():
         return 0
-    return int(starts[np.argmax(worth + bonus - 1e-3 * lead / size)])
+    return int(starts[np.argmax(worth + bonus - 1e-3 * lead.clip(size // 8) / size)])

@@ -16,6 +16,7 @@ from fhmm._document import Document, check_many
 from fhmm._parallel import map_in_order
 from fhmm._search import ranking as models
 from fhmm._search.contents import Contents
+from fhmm._search.cutting import PassageCutter
 from fhmm._search.exact import exact_first
 from fhmm._search.passages import Entry, Hit, Origin, Piece, pieces_of
 from fhmm._search.postings import Scored
@@ -26,9 +27,6 @@ if TYPE_CHECKING:
     from fhmm._factor.gap import GaP
     from fhmm._hmm.model import ForgetfulHMM
 
-# Finer than for reading: a passage that spans two topics does more harm than half of one. Chosen on Cranfield with
-# python -m evaluation.retrieval_joined --tune
-GRANULARITY = 2.5
 RANKINGS = ("likelihood", "bm25")
 _NUMBERED = re.compile(r"#([0-9]{1,18})")
 
@@ -103,7 +101,7 @@ class PassageIndex:
             if isinstance(given, Document) and not whole:
                 from fhmm._segmenter.api import segment
 
-                given = segment(given, language=self.language, granularity=GRANULARITY)
+                given = PassageCutter(segment).segment(given, language=self.language)
             return None if given.source is None else str(given.source), pieces_of(given, whole=whole)
 
         entries, last_number = [], self._last_number

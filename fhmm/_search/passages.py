@@ -195,12 +195,14 @@ class Passages:
     def visible_texts(self) -> Iterator[str]:
         return map(self.visible_text, range(len(self)))
 
+    def origins_of(self, passages: NDArray[np.intp]) -> list[Origin]:
+        return [self.origins[after - 1] for after in self.document_edges.searchsorted(passages, "right").tolist()]
+
     def hits(self, passages: NDArray[np.intp], scores: NDArray[np.float64]) -> list[Hit]:
-        documents = self.document_edges.searchsorted(passages, "right") - 1
-        columns = passages, documents, self.starts[passages], scores, *self.times[passages].T
+        columns = passages, self.starts[passages], scores, *self.times[passages].T
         return [
             Hit(
-                source=self.origins[document].source,
+                source=origin.source,
                 start=start,
                 text=(text := self.texts[passage]),
                 end=start + len(text),
@@ -209,8 +211,8 @@ class Passages:
                 end_time=None if end_time < 0 else end_time,
                 **Citation.decode(self.citations[passage]).shown(),
             )
-            for passage, document, start, score, start_time, end_time in zip(
-                *(column.tolist() for column in columns), strict=True
+            for origin, passage, start, score, start_time, end_time in zip(
+                self.origins_of(passages), *(column.tolist() for column in columns), strict=True
             )
         ]
 

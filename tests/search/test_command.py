@@ -174,6 +174,18 @@ def test_a_hit_is_cited_by_its_headings_and_line(cli):
     assert (where.split(" | ")[0], headings) == ("    line 7", "    Terms > 2. Secrets")
 
 
+@pytest.mark.parametrize("element", ['<div style="display: none">\n\n{}\n\n</div>', "<span hidden><b>{}</b></span>"])
+def test_a_hidden_element_in_markdown_is_neither_found_nor_shown(cli, element):
+    write(a_md=f"Stars shine.\n\n{element.format('Wombat')}\n\nA `<p hidden>` or <i hidden> oven bakes.</p>\n")
+    assert "No passage has" in cli("search wombat notes").err
+    assert "Stars shine. A `<p hidden>` or oven bakes." in cli("search oven notes").out
+
+
+def test_an_excerpt_keeps_an_opening_that_has_the_word(cli):
+    write(a_txt="Our big old diesel leaks. " + "Diesel is dear in the winter months. " * 15)
+    assert "Our big old diesel" in cli("search diesel notes").out
+
+
 def test_hidden_markup_is_neither_found_nor_shown(cli, inputs):
     out = cli("search quokka --index index", inputs / "reported" / "anchor.md").out
     assert "quokka_or_else" in out
@@ -190,3 +202,9 @@ def test_the_excerpt_shows_the_exact_match(cli):
     text = "Unwrap the ﬁne ﬁle. " * 100 + "Then call unwrap_or_else here. " + "Unwrap it. " * 100
     fhmm.PassageIndex().add([text], whole=True).save("index")
     assert "unwrap_or_else" in cli("search unwrap_or_else --index index").out
+
+
+def test_a_row_is_cited_with_its_table(cli):
+    write(a_csv="id,text\nr1,Stars shine.\n", b_txt="Ovens bake.")
+    assert cli("search stars notes").out.splitlines()[1].startswith(f"    in {Path('notes', 'a.csv')} | characters")
+    assert cli("search ovens notes").out.splitlines()[1].startswith("    line 1 | characters")

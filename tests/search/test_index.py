@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import fhmm
+from fhmm._search.cutting import PassageCutter
 from tests.search.conftest import index_of, named
 
 
@@ -138,3 +139,18 @@ def test_threads_and_pickles_agree(two_subjects):
     copy = pickle.loads(pickle.dumps(index))
     with ThreadPoolExecutor(4) as pool:
         assert [*pool.map(index.search, ["comet"] * 8), copy.search("comet")] == [expected] * 9
+
+
+@pytest.mark.parametrize(
+    ("size", "n_passages", "granularities"),
+    [(0, 0, [3]), (20_000, 2, [3]), (80_000, 200, [3]), (80_000, 10, [3, 6]), (750_000, 500, [3, 6])],
+)
+def test_only_a_long_document_with_long_passages_is_cut_again_more_finely(size, n_passages, granularities):
+    asked = []
+
+    def cut(document, granularity):
+        asked.append(granularity)
+        return range(n_passages)
+
+    PassageCutter(cut).segment(fhmm.Document("x" * size))
+    assert asked == granularities
