@@ -16,7 +16,6 @@ import click
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, uses_cpu_time
-from evaluation import pages
 
 _HEADER = "| Work | Peer | Peer's speed | fhmm | Ratio | Note |\n|---|---|--:|--:|--:|---|"
 
@@ -67,6 +66,8 @@ def _conditions() -> str:
 
 def _write(lines: list[str], *, keep_others: bool) -> None:
     """Put the lines into the manual's table. Rows from different machines are never mixed."""
+    from evaluation import pages  # asv imports this module too, and has only the benchmarks on its path
+
     path, conditions = pages.DOCS / "performance.md", _conditions()
     old = path.read_text(encoding="utf-8").partition(_HEADER)[2].partition("<!-- end ratios")[0]
     kept = re.findall(r"^\|.*", old, re.MULTILINE) if keep_others else []

@@ -6,7 +6,6 @@ from itertools import islice
 import fhmm
 from benchmarks import data
 from benchmarks.ratios.row import Row, best_in_turns
-from evaluation.peers.minilm import MODEL
 
 _ARTICLES = data.FOLDER / "segmentation" / "wikipedia-en.test.jsonl.gz"
 _N_DOCUMENTS = 2 if data.SMALL else 150
@@ -28,6 +27,8 @@ def _documents() -> tuple[str, list[str]]:
 def _token_counter() -> Callable[[str], int]:
     from huggingface_hub import hf_hub_download
     from tokenizers import Tokenizer
+
+    from evaluation.peers.minilm import MODEL
 
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
     tokenizer.padding = tokenizer.truncation = None
