@@ -11,8 +11,9 @@ from fhmm._segmenter import word_statistics
 from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
 from fhmm._segmenter.maxent import MaxEnt, feature_names
 from fhmm._segmenter.model import Model
+from fhmm._word_models.text_topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH
 from fhmm.evidence import Evidence
-from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
+from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import DEFAULT_WINDOW
 from fhmm.evidence._wording import N_PLACES, Wording
 from training import words

@@ -20,7 +20,7 @@ from fhmm._segmenter import pipeline
 from fhmm._segmenter.gold import as_documents
 from fhmm._segmenter.segmenter import Segmenter
 from fhmm._topic_model import TopicModel
-from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH
+from fhmm._word_models.text_topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH
 from fhmm.metrics import coherence
 from fhmm.metrics._catch_all import catch_all_scores
 

@@ -16,9 +16,10 @@ from fhmm._segmenter.model import Model
 from fhmm._segmenter.passages import corpus_of, passages
 from fhmm._segmenter.word_lists import WordLists
 from fhmm._text.analyzer import Analyzer
+from fhmm._word_models.text_topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH
 from fhmm.evidence._base import Evidence, UsesTagger
 from fhmm.evidence._synonyms import Synonyms
-from fhmm.evidence._topics import BACKGROUND_WEIGHT, PASSAGE_LENGTH, Topics
+from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import DEFAULT_WINDOW
 
 Labelled = list[tuple[Document, list[int]]]

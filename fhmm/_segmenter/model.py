@@ -17,12 +17,13 @@ from fhmm._reading.prepare import read
 from fhmm._reading.reading import Reading
 from fhmm._reading.stretches import stretches
 from fhmm._reading.word_cache import WordCache
+from fhmm._segmenter import topic_cohesion
 from fhmm._segmenter.maxent import MaxEnt
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.languages import language_code
 from fhmm._text.layout import Layout
 from fhmm._word_models.lexicon import Lexicon
-from fhmm.evidence import _cohesion, _topic_cohesion
+from fhmm.evidence import _cohesion
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._word_frequency import WordFrequency
 from fhmm.evidence._wording import Wording
@@ -128,7 +129,7 @@ class Model:
         elif method == "word-frequency":
             score = partial(self.word_frequency.probabilities, threshold=threshold, window=window)
         elif method == "topic-cohesion":
-            score = partial(_topic_cohesion.boundary_probabilities, self.topics)
+            score = partial(topic_cohesion.boundary_probabilities, self.topics)
         else:
             score = self.topics.probabilities if method == "topic" else _cohesion.boundary_probabilities
         if len(reading.gaps) == 0 or len(reading.content.terms) == 0:

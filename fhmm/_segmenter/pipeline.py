@@ -32,7 +32,7 @@ from fhmm._segmenter.options import Options
 from fhmm._segmenter.sections import Tree, refinement, with_markup
 from fhmm._text.dialogue import find_dialogue
 from fhmm._text.plain_headings import with_plain_headings
-from fhmm.evidence._topics import Exits
+from fhmm._word_models.text_topics import Exits
 
 Offsets = NDArray[np.int64]
 

@@ -11,8 +11,9 @@ from scipy.special import gammaln, logsumexp
 
 import fhmm
 from fhmm._reading.reading import Content
+from fhmm._segmenter import topic_cohesion
 from fhmm._word_models import topic_passages
-from fhmm.evidence import _cohesion, _topic_cohesion
+from fhmm.evidence import _cohesion
 from tests.workflow.subjects import fitted, passage
 
 pytestmark = pytest.mark.kernels
@@ -113,5 +114,5 @@ def test_the_method_finds_changes_of_topic_and_of_words_that_no_topic_has():
 def test_the_likeliest_topics_give_what_all_of_them_give(monkeypatch, inputs):
     document = fhmm.read(inputs / "01_clean_control.txt")
     found = fhmm.segment(document, method="topic-cohesion").gap_probabilities
-    monkeypatch.setattr(_topic_cohesion, "_MOST_TOPICS", 10_000)
+    monkeypatch.setattr(topic_cohesion, "_MOST_TOPICS", 10_000)
     assert_allclose(found, fhmm.segment(document, method="topic-cohesion").gap_probabilities, atol=0.15)

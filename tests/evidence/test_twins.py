@@ -14,7 +14,7 @@ from fhmm._corpus.vocabulary import UNKNOWN_ID
 from fhmm._hmm.smoothing import summarise
 from fhmm._maxent.context import ContextNetwork
 from fhmm._reading import windows
-from fhmm.evidence import _topics
+from fhmm._word_models import text_topics
 from fhmm.evidence._cohesion import Cohesion
 from fhmm.evidence._position import Position
 from fhmm.evidence._similarity import Similarity
@@ -169,8 +169,8 @@ def test_a_topic_that_falls_far_behind_in_one_sentence_can_still_win_it():
 def test_the_papers_rule_in_blocks_agrees_with_the_whole(monkeypatch):
     reading = reading_of(" ".join(np.random.default_rng(1).choice(WORDS, 900)), vocabulary=NOUNS[:6], every_word=True)
     whole = Topics(HMM).likeliest(reading, reading.gaps)
-    monkeypatch.setattr(_topics, "_MOST_SUMS", 1)
-    monkeypatch.setattr(_topics, "_MARGIN", 200)
+    monkeypatch.setattr(text_topics, "_MOST_SUMS", 1)
+    monkeypatch.setattr(text_topics, "_MARGIN", 200)
     likeliest, changes = Topics(HMM).likeliest(reading, reading.gaps)
     assert likeliest.tolist() == whole[0].tolist() == Topics(HMM).word_mixtures(reading, None).argmax(1).tolist()
     assert_allclose(changes, whole[1], atol=1e-5)
