@@ -1,4 +1,4 @@
-"""``python -m training``: rebuild the bundled model. One seed gives the same files on the same machine."""
+"""``python -m training``: rebuild the bundled model, from one seed."""
 
 import time
 from pathlib import Path
