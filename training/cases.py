@@ -101,8 +101,8 @@ def wording_matrix(wording: Wording, reading: Reading) -> sparse.csr_array:
     return sparse.csr_array(parts, shape=(len(lengths), first_pair + len(wording.pairs)))
 
 
-def draw(model: Model, inputs: Inputs, rng: np.random.Generator, mix: Sequence[Share] = MIX) -> list[Case]:
-    """Return the cases of a mix, each text in some random form."""
+def draw(model: Model, inputs: Inputs, rng: np.random.Generator) -> list[Case]:
+    """Return the cases of the mix, each text in some random form."""
     shapes = Shapes("train", partial(words.neighbours, vocabulary=model.vocabulary, lexicon=model.lexicon), rng)
     # What English looks like to a model that does not know it: as with a stemmer and stop list, and as with neither.
     strangers = [model.word_cache("en")] * 2 + [WordCache(Analyzer(stem=False, stop_words=()))]
@@ -123,7 +123,7 @@ def draw(model: Model, inputs: Inputs, rng: np.random.Generator, mix: Sequence[S
             for part, levels, breaks in _labelled_stretches(reading, labelled):
                 yield Case(inputs.of(part, np.float16), levels, breaks, share, form.paragraphs)
 
-    return [case for share in mix for case in cases_of(share)]
+    return [case for share in MIX for case in cases_of(share)]
 
 
 def _labelled_stretches(reading: Reading, labelled: Labelled) -> Iterator[tuple[Reading, np.ndarray, np.ndarray]]:

@@ -188,13 +188,10 @@ def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
     if options.min_duration and document._layout.cues:
         long_enough = partial(latest_starts, document, seconds=options.min_duration)
         latest = long_enough(np.concatenate([[0], scored.offsets, [len(document.text)]]))
-        cuts = scored.offsets[
-            decode_with_duration(scored.probabilities, latest, count, granularity, scored.near_misses)
-        ]
+        gaps = decode_with_duration(scored.probabilities, latest, count, granularity, scored.near_misses)
     else:
-        cuts = scored.offsets[
-            decode(scored.probabilities, n_segments=count, granularity=granularity, near_misses=scored.near_misses)
-        ]
+        gaps = decode(scored.probabilities, n_segments=count, granularity=granularity, near_misses=scored.near_misses)
+    cuts = scored.offsets[gaps]
     if not options.is_limited:
         return cuts, None
     reading = replace(scored.reading, gaps=scored.gaps, offsets=scored.offsets)
