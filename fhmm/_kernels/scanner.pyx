@@ -27,6 +27,7 @@ cdef enum:
     MOST_RUNS = 1024  # in a window
     SHORT = 12  # characters of a word that fit in a `Recent`
     RECENT_BITS = 16
+    BATCH = 64  # spellings that are looked up together, so that their cache misses overlap
     LONG_TEXT = 30000  # characters, from which words repeat enough to repay the table of recent ones
 
 
@@ -101,6 +102,38 @@ cdef class Spellings:
                 raise MemoryError
             if index % 65536 == 65535:
                 PyErr_CheckSignals()
+
+    def merge(self, Spellings other not None, int32_t[::1] forms):
+        """Do as ``add`` with all the spellings of another table, without making strings of them."""
+        cdef uint32_t codes[BATCH]
+        cdef const uint32_t* entries[BATCH]
+        cdef const uint32_t* entry = other.table.pool + 1
+        cdef Py_ssize_t first, index, count
+        for first in range(0, other.table.size, BATCH):
+            count = min(<Py_ssize_t>BATCH, other.table.size - first)
+            for index in range(count):
+                entries[index], codes[index] = entry, hash_of(self.table.seed, entry + 2, entry[1])
+                fetch(self.table.slots + (codes[index] & self.table.mask))
+                entry += entry[1] + 2
+            for index in range(count):
+                fetch(self.table.pool + self.table.slots[codes[index] & self.table.mask].entry)
+            for index in range(count):
+                forms[first + index] = number_of(&self.table, entries[index] + 2, entries[index][1], codes[index])
+                if forms[first + index] < 0:
+                    raise MemoryError
+            PyErr_CheckSignals()
+
+    def chosen(self, const Py_ssize_t[::1] forms):
+        """Return the spellings with these numbers, which ascend."""
+        cdef list spellings = []
+        cdef const uint32_t* entry = self.table.pool + 1
+        cdef Py_ssize_t index
+        for index in range(forms.shape[0]):
+            while entry[0] < forms[index]:
+                entry += entry[1] + 2
+            spellings.append(decode(entry + 2, entry[1]))
+            PyErr_CheckSignals()
+        return spellings
 
     def take_new(self):
         """Return the spellings that were added since the last call."""

@@ -1,7 +1,6 @@
 """A text without its headings, lead-ins and hidden markup, so that a model scores it as it would the bare text."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +34,7 @@ def body_of(reading: Reading, layout: Layout) -> tuple[Reading, NDArray[np.bool_
     # Inline markup may hold the first word of a sentence, whose gap then passes to the next word.
     gap_kinds, gaps = reading.gap_kinds[words], edges[1:-1][kept]
     gap_kinds[gaps] = np.maximum(gap_kinds[gaps], reading.gap_kinds[reading.gaps[kept]])
-    body = replace(
-        reading,
+    body = reading._with(
         spans=reading.spans[words],
         forms=reading.forms[words],
         terms=reading.terms[words],

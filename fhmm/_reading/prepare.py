@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._document import Document
+from fhmm._reading.cached_reading import CachedReading
 from fhmm._reading.labels import before_labels, without_labels
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_cache import WordCache, renumbered
+from fhmm._reading.word_cache import WordCache
 from fhmm._text.layout import Layout
 from fhmm._text.scan import scan
 from fhmm._text.words import Words
@@ -48,21 +49,17 @@ def read(
     words = scan(spoken, layout, language=analyzer.language, tokenizer=analyzer.tokenizer)
     if unread:
         words = replace(words, sentence_starts=before_labels(words.sentence_starts, document.text, unread))
-    _, table, rows = in_cache = cache.look_up(words.spellings)
-    stem_rows, terms = renumbered(table.stem_row.take(rows))
-    reading = Reading(
+    cached, terms = cache.look_up(words.distinct)
+    reading: Reading = CachedReading.of(
+        cached,
         language=analyzer.language,
         text=document.text,
         spans=words.spans,
         forms=words.forms,
-        spellings=words.spellings,
-        folded=table.folded.take(rows).tolist(),
         terms=without_spans(terms.take(words.forms), words.spans, layout.labels + markup),
-        stems=table.stems.take(stem_rows).tolist(),
-        vocabulary_ids=table.vocabulary_ids.take(stem_rows),
+        vocabulary_ids=cached.table.vocabulary_ids.take(cached.stem_rows),
         gap_kinds=words.gap_kinds,
         **_at_gaps(words.sentence_words[1:], words.sentence_starts[1:], layout, kept),
-        _in_cache=in_cache,
     )
     if layout.sentence_starts is None and (runs := _unpunctuated_runs(spoken, words)):
         extra = _word_gaps(reading, runs, openings, finely)
@@ -71,7 +68,7 @@ def read(
             [words.sentence_starts[1:], before_labels(cut_offsets(reading, extra), document.text, unread)]
         )
         order = gaps.argsort(kind="stable")
-        reading = replace(reading, **_at_gaps(gaps[order], offsets[order], layout, kept))
+        reading = reading._with(**_at_gaps(gaps[order], offsets[order], layout, kept))
     return reading
 
 

@@ -1,7 +1,7 @@
 """A text as every clue sees it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import units
-from fhmm._reading.word_cache import CachedSpellings, PerSpelling
 
 Result = TypeVar("Result")
+PerSpelling = Callable[[list[str]], NDArray[Any]]
 
 
 class Content(NamedTuple):
@@ -59,7 +59,6 @@ class Reading:
     speakers: NDArray[np.int32]
     #: ``(n_gaps,)``: seconds of silence at the gap; 0 for a text without times.
     pauses: NDArray[np.float32]
-    _in_cache: CachedSpellings | None = field(default=None, kw_only=True, repr=False)
 
     @cached_property
     def edges(self) -> NDArray[np.int64]:
@@ -72,7 +71,7 @@ class Reading:
     def content(self) -> Content:
         """The words that are not stop words: their ``terms``, each unit's ``starts`` in those, and stem ``counts``."""
         terms, starts = np.empty(len(self.terms), np.int32), np.empty(len(self.edges), np.int64)
-        counts = np.zeros(len(self.stems), np.int64)
+        counts = np.zeros(len(self.vocabulary_ids), np.int64)
         units.keep_content(self.terms, self.edges, terms, starts, counts)
         return Content(terms[: starts[-1]], starts, counts)
 
@@ -88,12 +87,24 @@ class Reading:
 
         The model remembers the numbers for as long as the function lives, and asks it only about new words.
         """
-        if self.spellings and self._in_cache and self._in_cache.spellings is self.spellings:  # not altered by hand
-            return self._in_cache.values(function)
         return function(self.spellings)
 
+    @property
+    def _n_spellings(self) -> int:
+        return len(self.spellings)
+
+    def _with(self, **changes: Any) -> "Reading":
+        """Return a copy with other values for some fields, but the same spellings and stems."""
+        return replace(self, **changes)
+
+    def _with_fewer(self, forms_kept: NDArray[np.int32], terms_kept: NDArray[np.int32], **changes: Any) -> "Reading":
+        """Do as ``_with``, and keep only these spellings and stems."""
+        spellings, folded = ([words[form] for form in forms_kept.tolist()] for words in (self.spellings, self.folded))
+        stems = [self.stems[term] for term in terms_kept.tolist()]
+        return replace(self, spellings=spellings, folded=folded, stems=stems, **changes)
+
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {"_in_cache": None}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
 
 # A reading, and whether each of its gaps is a boundary.

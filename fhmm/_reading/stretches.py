@@ -1,10 +1,9 @@
 """Long texts in overlapping stretches, so that memory stays bounded and time linear for every clue."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_cache import chosen, renumbered
+from fhmm._reading.word_cache import renumbered
 
 # A stretch scores at most this many gaps and words, and looks an eighth as far again on each side.
 MAX_GAPS, MAX_WORDS = 2400, 24_000
@@ -32,15 +31,12 @@ def part(reading: Reading, first_unit: int, end_unit: int) -> Reading:
     gaps = slice(first_unit, end_unit - 1)
     used_forms, forms = renumbered(reading.forms[words])
     used_terms, terms = renumbered(reading.terms[words])
-    spellings, in_cache = chosen(reading.spellings, used_forms), reading._in_cache
-    return replace(
-        reading,
+    return reading._with_fewer(
+        used_forms,
+        used_terms,
         spans=reading.spans[words],
         forms=forms,
-        spellings=spellings,
-        folded=chosen(reading.folded, used_forms),
         terms=terms,
-        stems=chosen(reading.stems, used_terms),
         vocabulary_ids=reading.vocabulary_ids[used_terms],
         gap_kinds=reading.gap_kinds[words],
         gaps=reading.gaps[gaps] - words.start,
@@ -48,5 +44,4 @@ def part(reading: Reading, first_unit: int, end_unit: int) -> Reading:
         headings=reading.headings[gaps],
         speakers=reading.speakers[first_unit:end_unit],
         pauses=reading.pauses[gaps],
-        _in_cache=in_cache and in_cache._replace(spellings=spellings, rows=in_cache.rows[used_forms]),
     )

@@ -4,7 +4,6 @@ Threads share a cache without a lock. A spelling's row never changes, a value is
 and two threads that work out the same value write the same.
 """
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,6 +12,8 @@ from numpy.typing import NDArray
 
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._kernels import scanner, units
+from fhmm._reading.reading import PerSpelling
+from fhmm._reading.word_table import fingerprints
 from fhmm._text.analyzer import Analyzer
 
 if TYPE_CHECKING:
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 CAPACITY, _MAX_CHARACTERS = 1 << 18, 1 << 22
 _NOT_YET = -2
 
-PerSpelling = Callable[[list[str]], NDArray[Any]]
-
 
 class _Table:
     """A row for each spelling, and one for each stem."""
@@ -31,28 +30,29 @@ class _Table:
     def __init__(self, capacity: int) -> None:
         self.capacity, self.n_characters = capacity, 0
         self.spelling_rows, self.stem_rows = scanner.Spellings(), scanner.Spellings()
-        self.folded, self.stem_row = np.empty(capacity, object), np.full(capacity, _NOT_YET, np.int32)
-        self.stems, self.vocabulary_ids = np.empty(capacity, object), np.full(capacity, -1, np.int32)
+        self.spellings, self.folded, self.stems = np.empty((3, capacity), object)
+        self.folded_keys, self.stem_keys = np.empty((2, capacity), np.uint64)
+        self.stem_row, self.vocabulary_ids = np.full(capacity, _NOT_YET, np.int32), np.full(capacity, -1, np.int32)
         # For each function of spellings: the rows that it has answered for, and its answers.
         self.columns: WeakKeyDictionary[PerSpelling, tuple[NDArray[np.bool_], NDArray[Any]]] = WeakKeyDictionary()
 
 
-class CachedSpellings(NamedTuple):
-    """Some spellings, and their rows in a cache."""
+class CachedWords(NamedTuple):
+    """The rows of a text's distinct spellings, and of its distinct stems."""
 
-    spellings: list[str]
     table: _Table
     rows: NDArray[np.intp]
+    stem_rows: NDArray[np.intp]
 
     def values(self, function: PerSpelling) -> NDArray[Any]:
         """Return ``function(spellings)``, calling it only on those that it has not met."""
-        spellings, table, rows = self
-        if function not in table.columns:
-            dtype = function(spellings[:1]).dtype
-            table.columns[function] = np.zeros(table.capacity, bool), np.empty(table.capacity, dtype)
-        known, values = table.columns[function]
-        if len(new := (~known.take(rows)).nonzero()[0]):
-            values[rows[new]], known[rows[new]] = function(chosen(spellings, new)), True
+        table, rows, _ = self
+        if (column := table.columns.get(function)) is None:
+            dtype = function([table.spellings[rows[0]]]).dtype
+            column = table.columns[function] = np.zeros(table.capacity, bool), np.empty(table.capacity, dtype)
+        known, values = column
+        if len(new := rows[~known.take(rows)]):
+            values[new], known[new] = function(table.spellings.take(new).tolist()), True
         return values.take(rows)
 
 
@@ -65,41 +65,40 @@ class WordCache:
     def __reduce__(self) -> tuple[type, tuple[Analyzer, Vocabulary | None]]:
         return WordCache, (self.analyzer, self.vocabulary)
 
-    def look_up(self, spellings: list[str]) -> CachedSpellings:
-        """Give each of a text's distinct spellings a row, with its folded form and its stem."""
+    def look_up(self, spellings: "Spellings") -> tuple[CachedWords, NDArray[np.int32]]:
+        """Give a text's distinct spellings and stems their rows. Return each spelling's term too, or -1."""
         table = self._table
-        rows = _rows(table.spelling_rows, spellings)
+        rows = _merged(table.spelling_rows, spellings)
         if len(table.spelling_rows) > table.capacity:
             table = _Table(max(CAPACITY, len(spellings)))
-            rows, self._table = _rows(table.spelling_rows, spellings), table
+            rows, self._table = _merged(table.spelling_rows, spellings), table
         if len(new := (table.stem_row.take(rows) == _NOT_YET).nonzero()[0]):
-            self._analyse(chosen(spellings, new), table, rows[new])
+            self._analyse(spellings.chosen(new), table, rows.take(new))
         if table.capacity > CAPACITY or table.n_characters > _MAX_CHARACTERS:
             self._table = _Table(CAPACITY)
-        return CachedSpellings(spellings, table, rows)
+        stem_rows, terms = renumbered(table.stem_row.take(rows))
+        return CachedWords(table, rows, stem_rows.astype(np.intp)), terms
 
     def _analyse(self, spellings: list[str], table: _Table, rows: NDArray[np.intp]) -> None:
         folded, terms = self.analyzer.analyse(spellings)
+        table.n_characters += len("".join(spellings))
+        table.spellings[rows], table.folded[rows] = np.fromiter(spellings, object), np.fromiter(folded, object)
+        table.folded_keys[rows] = fingerprints(folded)
         stems = [term for term in terms if term is not None]
-        stem_rows = _rows(table.stem_rows, stems)
-        table.n_characters += sum(map(len, spellings))
-        table.folded[rows], table.stems[stem_rows] = np.fromiter(folded, object), np.fromiter(stems, object)
+        numbers = np.empty(len(stems), np.int32)
+        table.stem_rows.add(stems, numbers)
+        stem_rows = numbers.astype(np.intp)
+        table.stems[stem_rows], table.stem_keys[stem_rows] = np.fromiter(stems, object), fingerprints(stems)
         if self.vocabulary is not None:
             table.vocabulary_ids[stem_rows] = self.vocabulary._ids(stems)
-        stem_row = np.full(len(spellings), -1, np.int32)
-        stem_row[[term is not None for term in terms]] = stem_rows
-        table.stem_row[rows] = stem_row
+        numbered = iter(numbers.tolist())
+        table.stem_row[rows] = [-1 if term is None else next(numbered) for term in terms]
 
 
-def _rows(numbered: "Spellings", words: list[str]) -> NDArray[np.intp]:
-    rows = np.empty(len(words), np.int32)
-    numbered.add(words, rows)
+def _merged(known: "Spellings", spellings: "Spellings") -> NDArray[np.intp]:
+    rows = np.empty(len(spellings), np.int32)
+    known.merge(spellings, rows)
     return rows.astype(np.intp)
-
-
-def chosen(words: list[str], places: NDArray[np.integer]) -> list[str]:
-    """Return the words at these places."""
-    return [words[place] for place in places.tolist()]
 
 
 def renumbered(ids: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

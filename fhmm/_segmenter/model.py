@@ -1,7 +1,7 @@
 """Everything that a segmenter has learned, and the ways in which it scores gaps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -36,7 +36,7 @@ _MOST_LANGUAGES = 8  # whose words are remembered at once, at 6 MB or more for e
 
 def as_foreign(reading: Reading) -> Reading:
     """Hide the text from every clue that knows a language, which leaves those that learn from the text itself."""
-    return replace(reading, language="und", vocabulary_ids=np.full(len(reading.stems), -1, np.int32))
+    return reading._with(language="und", vocabulary_ids=np.full_like(reading.vocabulary_ids, -1))
 
 
 @dataclass(frozen=True, eq=False)

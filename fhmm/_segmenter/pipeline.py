@@ -173,7 +173,7 @@ def score(model: Model, document: Document, options: Options, *, find_times: boo
         probabilities = raised_at_headings(probabilities, seen, layout)
     allowed = np.ones(len(probabilities), bool)
     if layout.sentence_starts is None:
-        allowed[forbidden_gaps(replace(seen, headings=reading.headings[is_seen]), probabilities)] = False
+        allowed[forbidden_gaps(seen._with(headings=reading.headings[is_seen]), probabilities)] = False
     probabilities = probabilities[allowed] if model.sees_headings else moved_up(probabilities, allowed)
     return Scored(document, reading, reading.gaps[is_seen][allowed], seen.offsets[allowed], probabilities, is_default)
 
@@ -194,7 +194,7 @@ def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:
     cuts = scored.offsets[gaps]
     if not options.is_limited:
         return cuts, None
-    reading = replace(scored.reading, gaps=scored.gaps, offsets=scored.offsets)
+    reading = scored.reading._with(gaps=scored.gaps, offsets=scored.offsets)
     edges = np.concatenate([[0], cuts, [len(reading.text)]])
     request = Request(scored.probabilities, scored.offsets, count, granularity, edges, long_enough, scored.near_misses)
     starts, ends = limited_spans(reading, scored.document._layout, request, options.limits)

@@ -48,7 +48,7 @@ def scan(text: str, layout: Layout = NO_LAYOUT, *, language: str = "en", tokeniz
         starts = np.array([min(_skip_blanks(text, 0), spans[0, 0])], np.int64)
     if layout is not NO_LAYOUT and layout is not EXTRACTED and len(spans):
         first_words, starts = _apply(layout, text, spans, gap_kinds, first_words, starts)
-    return Words(spans, forms, spellings.take_new(), gap_kinds, first_words, starts)
+    return Words(spans, forms, spellings, gap_kinds, first_words, starts)
 
 
 def scan_together(

@@ -103,7 +103,7 @@ class Cohesion(Evidence):
         self.lexicon = lexicon
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        frequencies = np.empty((len(reading.stems), 2), np.float32)
+        frequencies = np.empty((len(reading.vocabulary_ids), 2), np.float32)
         frequencies[:, :1], frequencies[:, 1] = _own_frequencies(reading), self.lexicon.entries(reading).probabilities
         posteriors, evidence = boundary_posteriors(reading, frequencies.dot(_SHARES), _MASS, _cut_costs(reading, 0.7))
         n, scale = N_PRIORS, 1 / (len(reading.content.terms) + 20)

@@ -27,7 +27,7 @@ class Entities(UsesTagger):
     def features(self, reading: Reading) -> NDArray[np.float32]:
         links = np.full(len(reading.terms), -1, np.int32)
         names = np.where(self._tags(reading), reading.terms, np.int32(-1))
-        windows.link_repeats(names, np.full(len(reading.stems), -1, np.int32), links)
+        windows.link_repeats(names, np.full(len(reading.vocabulary_ids), -1, np.int32), links)
         return crossings(reading, links)
 
     @classmethod

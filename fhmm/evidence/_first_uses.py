@@ -18,7 +18,7 @@ class FirstUses(Evidence):
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         out = np.empty((len(reading.gaps), len(self.feature_names)), dtype=np.float32)
-        seen = np.zeros(len(reading.stems), dtype=np.uint8)
+        seen = np.zeros(len(reading.vocabulary_ids), dtype=np.uint8)
         totals = np.zeros((len(reading.terms) + 1, 2), dtype=np.int32)
         windows.first_use_shares(reading.terms, reading.gaps, _WINDOWS, seen, totals, out)
         return out

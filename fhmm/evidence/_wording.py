@@ -51,7 +51,7 @@ class Wording(Evidence):
     def rows(self, reading: Reading) -> NDArray[np.int32]:
         """Return the row of each spelling, or -1."""
         if reading.language != "en":
-            return np.full(len(reading.folded), -1, np.int32)
+            return np.full(reading._n_spellings, -1, np.int32)
         return self._rows.look_up(reading.cached(folded_keys))
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
