@@ -6,7 +6,8 @@ BLOCK_ROWS: int
 
 def log_odds(
     features: NDArray[np.float32],
-    relative: NDArray[np.int64],
+    columns: NDArray[np.int64],
+    n_relative: int,
     entry: NDArray[np.float32],
     layers: NDArray[np.float32],
     pooled: NDArray[np.float32],

@@ -11,14 +11,15 @@ cdef enum:
     BLOCK = 6
 
 #: Widths are padded to a multiple of this, and numbers of rows to a multiple of BLOCK_ROWS.
-BLOCK_COLUMNS = 16
+BLOCK_COLUMNS = 2 * LANES
 BLOCK_ROWS = BLOCK
 
 
 cdef struct Layer:
     const float* inputs  # (n_rows, n_inputs)
     const float* zeros  # (n_inputs,), for the rows beyond either end
-    const float* weights  # (n_parts, n_inputs, width): from the row itself, the earlier row and the later row
+    # (n_blocks, n_parts, n_inputs, BLOCK_COLUMNS). The parts are from the row itself, the earlier and the later row.
+    const float* weights
     const float* bias
     Py_ssize_t n_rows, n_inputs, width, n_parts, distance
 
@@ -26,22 +27,27 @@ cdef struct Layer:
 cdef inline void rectify_block(const Layer* layer, Py_ssize_t first, Py_ssize_t column, float* out) noexcept nogil:
     cdef lanes sums[2 * BLOCK]
     cdef const float* rows[BLOCK]
-    cdef const float* weights = layer.weights + column
+    cdef const float* weights
     cdef lanes left, right, value
     cdef Py_ssize_t part, row, source, index
     for row in range(BLOCK):
         sums[2 * row], sums[2 * row + 1] = load(layer.bias + column), load(layer.bias + column + LANES)
     for part in range(layer.n_parts):
+        source = first + (0 if part == 0 else -layer.distance if part == 1 else layer.distance)
+        if source + BLOCK <= 0 or source >= layer.n_rows:
+            continue
         for row in range(BLOCK):
-            source = first + row + (0 if part == 0 else -layer.distance if part == 1 else layer.distance)
-            rows[row] = layer.inputs + source * layer.n_inputs if 0 <= source < layer.n_rows else layer.zeros
+            rows[row] = layer.zeros
+            if 0 <= source + row < layer.n_rows:
+                rows[row] = layer.inputs + (source + row) * layer.n_inputs
+        weights = layer.weights + (column * layer.n_parts + part * 2 * LANES) * layer.n_inputs
         for index in range(layer.n_inputs):
             left, right = load(weights), load(weights + LANES)
             for row in range(BLOCK):
                 value = spread(rows[row][index])
                 sums[2 * row] = multiply_add(value, left, sums[2 * row])
                 sums[2 * row + 1] = multiply_add(value, right, sums[2 * row + 1])
-            weights += layer.width
+            weights += 2 * LANES
     for row in range(BLOCK):
         store(out + (first + row) * layer.width + column, larger(sums[2 * row], spread(0)))
         store(out + (first + row) * layer.width + column + LANES, larger(sums[2 * row + 1], spread(0)))
@@ -81,9 +87,10 @@ cdef inline void standardise(
 
 
 def log_odds(
-    const float[:, :] features,
-    const int64_t[::1] relative,
-    const float[:, ::1] entry,
+    const float[:, ::1] features,
+    const int64_t[::1] columns,
+    Py_ssize_t n_relative,
+    const float[:, :, ::1] entry,
     const float[:, :, :, ::1] layers,
     const float[:, :, ::1] pooled,
     const float[:, ::1] vectors,
@@ -92,28 +99,28 @@ def log_odds(
     float[:, ::1] space,
     float[::1] out,
 ):
-    """Fill ``out`` (n_gaps,) from ``features`` (n_gaps, n_features), whose rows are contiguous; no size is 0.
+    """Fill ``out`` (n_gaps,) from some ``columns`` (n_inputs,) of ``features``; no size is 0.
 
-    entry (n_inputs, width), where n_inputs = n_features + len(relative); layers (n_layers, 3, width, width); pooled
-    (n_layers, width, width); vectors (n_layers + 2, width): the layers' biases, the entry's, and the output weights.
+    The last ``n_relative`` inputs are standardised over the text. entry (n_blocks, n_inputs, BLOCK_COLUMNS) and layers
+    (n_layers, n_blocks, 3 width, BLOCK_COLUMNS) hold each block of columns in one piece; pooled (n_layers, width,
+    width); vectors (n_layers + 2, width): the layers' biases, the entry's, and the output weights.
     Work space: inputs (n_gaps, n_inputs); hidden (2, padded n_gaps, width); space (3, max(n_inputs, width)), zeros.
     """
-    cdef Py_ssize_t n_gaps = features.shape[0], n_features = features.shape[1], n_layers = layers.shape[0]
-    cdef Py_ssize_t width = entry.shape[1], gap, column, depth
+    cdef Py_ssize_t n_gaps = features.shape[0], n_inputs = columns.shape[0], n_layers = layers.shape[0]
+    cdef Py_ssize_t width = vectors.shape[1], gap, column, depth
     cdef float* state = &hidden[0, 0, 0]
     cdef float* change = &hidden[1, 0, 0]
     cdef float* bias = &space[1, 0]
     cdef float* mean = &space[2, 0]
     cdef float total
     cdef Layer layer = Layer(
-        &inputs[0, 0], &space[0, 0], &entry[0, 0], &vectors[n_layers, 0], n_gaps, entry.shape[0], width, 1, 0
+        &inputs[0, 0], &space[0, 0], &entry[0, 0, 0], &vectors[n_layers, 0], n_gaps, n_inputs, width, 1, 0
     )
     with nogil:
         for gap in range(n_gaps):
-            memcpy(&inputs[gap, 0], &features[gap, 0], n_features * sizeof(float))
-            for column in range(relative.shape[0]):
-                inputs[gap, n_features + column] = inputs[gap, relative[column]]
-        standardise(&inputs[0, 0] + n_features, n_gaps, inputs.shape[1], relative.shape[0], bias)
+            for column in range(n_inputs):
+                inputs[gap, column] = features[gap, columns[column]]
+        standardise(&inputs[0, 0] + n_inputs - n_relative, n_gaps, n_inputs, n_relative, bias)
         rectify(&layer, state)
         for gap in range(n_gaps):
             add_scaled(mean, state + gap * width, <float>1 / n_gaps, width)

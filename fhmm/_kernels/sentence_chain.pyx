@@ -1,7 +1,7 @@
 """Forward-backward for a chain that can forget only before some words, and then in every topic alike.
 
 The topic is the same all through a *sentence*, the words from one such exit to the next. So a word costs one
-multiplication, and the recursion takes one step for each sentence.
+multiplication, whatever the exits' probabilities are, and the recursion takes one step for each sentence.
 """
 
 from libc.stdint cimport int32_t, int64_t
@@ -10,22 +10,85 @@ from fhmm._kernels.simd cimport prefetch_row
 
 cdef enum:
     LOOKAHEAD = 8  # words
-    RESCALE_EVERY = 4  # words; each can take a weight down by 1e-45
+    GROUP = 4  # words between two rescalings
 
-# Above this, a weight survives until the next rescaling.
-cdef double LEAST_WEIGHT = 1e-120
+# A weight that stays above this, times its topic's entry probability, has lost no digits to underflow.
+cdef double LEAST_WEIGHT = 1e-140
 
 
-cdef inline bint normalise(double* weights, const double* entry, Py_ssize_t n_topics) noexcept nogil:
-    """Scale the weights to a sum of 1. Return whether each topic that can be entered is still far from underflow."""
+cdef inline double emit(
+    double* weights, double scale, const float** rows, const double* entry, Py_ssize_t n_topics
+) noexcept nogil:
+    """Multiply the weights by a group's emissions and by ``scale``. Return their sum, or 0 if one nears underflow."""
+    cdef double total = 0, n_lost = 0
+    cdef Py_ssize_t topic
+    for topic in range(n_topics):
+        weights[topic] *= scale * rows[0][topic] * rows[1][topic] * rows[2][topic] * rows[3][topic]
+        total += weights[topic]
+        n_lost += 1.0 if weights[topic] < LEAST_WEIGHT * entry[topic] else 0.0
+    return 0 if n_lost else total
+
+
+def multiply_emissions(
+    const float[:, ::1] table,
+    const double[::1] entry,
+    const int32_t[::1] terms,
+    const int32_t[::1] term_ids,
+    const int64_t[::1] edges,
+    int32_t[::1] ids,
+    double[:, ::1] likelihoods,
+    int32_t[:, ::1] sizes,
+):
+    """Fill ``likelihoods`` (n_sentences, n_topics), each row up to a factor. Return False if one would underflow.
+
+    ``table`` is the chain's. A word has evidence if neither its term nor that term's id is negative. ``sizes``
+    (n_sentences, 2) counts such words, and again with the first word counted anyway. ``ids`` is (n_words + 1,) space.
+    """
+    cdef Py_ssize_t n_topics = entry.shape[0], padding = table.shape[1] - n_topics
+    cdef Py_ssize_t sentence, word, topic, token, member, first = 0, end, n_tokens = 0
+    cdef const float* rows[GROUP]
+    cdef double total = 1
+    with nogil:
+        for sentence in range(sizes.shape[0]):
+            first, sizes[sentence, 1] = n_tokens, 0
+            for word in range(edges[sentence], edges[sentence + 1]):
+                ids[n_tokens] = term_ids[terms[word]] if terms[word] >= 0 else -1
+                if word == edges[sentence]:
+                    sizes[sentence, 1] = ids[n_tokens] < 0
+                n_tokens += ids[n_tokens] >= 0
+            sizes[sentence, 0] = <int32_t>(n_tokens - first)
+            sizes[sentence, 1] += sizes[sentence, 0]
+
+        end = 0
+        for sentence in range(sizes.shape[0]):
+            first, end, total = end, end + sizes[sentence, 0], 1
+            for topic in range(n_topics):
+                likelihoods[sentence, topic] = 1
+            for token from first <= token < end by GROUP:
+                for member in range(GROUP):
+                    prefetch_row(&table[1 + ids[min(token + member + LOOKAHEAD, n_tokens - 1)], 0], table.shape[1])
+                    rows[member] = &table[1 + ids[token + member] if token + member < end else 0, padding]
+                total = emit(&likelihoods[sentence, 0], 1 / total, rows, &entry[0], n_topics)
+                if total == 0:
+                    break
+            if total == 0:
+                break
+    return total > 0
+
+
+cdef inline bint observe(
+    double* row, const double* likelihoods, const double* entry, Py_ssize_t n_topics
+) noexcept nogil:
+    """Turn a sentence's predicted row into its filtered one. Return whether it is far from underflow."""
     cdef double total = 1e-300, n_lost = 0
     cdef Py_ssize_t topic
     for topic in range(n_topics):
-        total += weights[topic]
+        row[topic] *= likelihoods[topic]
+        total += row[topic]
+        n_lost += 1.0 if row[topic] < LEAST_WEIGHT * entry[topic] else 0.0
     total = 1 / total
     for topic in range(n_topics):
-        weights[topic] *= total
-        n_lost += 1.0 if weights[topic] < LEAST_WEIGHT * entry[topic] else 0.0
+        row[topic] *= total
     return n_lost == 0
 
 
@@ -35,12 +98,6 @@ cdef inline void predict(
     cdef Py_ssize_t topic
     for topic in range(n_topics):
         row[topic] = (1 - exit_prob) * before[topic] + exit_prob * entry[topic]
-
-
-cdef inline void emit(double* weights, const float* emission, Py_ssize_t n_topics) noexcept nogil:
-    cdef Py_ssize_t topic
-    for topic in range(n_topics):
-        weights[topic] *= emission[topic]
 
 
 cdef inline double smooth_step(
@@ -56,51 +113,45 @@ cdef inline double smooth_step(
         change += exit_prob * entry[topic] * gain[topic] * (1 - row[topic])
     for topic in range(n_topics):
         row[topic] *= (1 - exit_prob) * gain[topic] + entering
-    return change
+    return max(change, 0)
 
 
 def smooth(
-    const float[:, ::1] table,
+    const double[:, ::1] likelihoods,
+    const int32_t[:, ::1] sizes,
     const double[::1] entry,
-    const int32_t[::1] ids,
     const float[::1] exits,
-    const int64_t[::1] edges,
+    const int64_t[::1] firsts,
     double[:, ::1] rows,
     float[::1] changes,
     float[:, ::1] sums,
 ):
-    """Fill the zeros ``changes`` (n_tokens,), and ``sums`` (n_spans, n_topics) of the posteriors between ``edges``.
+    """Fill ``changes`` at the gaps between sentences, and add the words' posteriors to ``sums`` (n_spans, n_topics).
 
-    ``table`` is the chain's. ``ids`` (n_tokens,) is negative for no evidence, and ``exits`` holds the chance of
-    forgetting before each token: 1 at the first. ``rows`` is (n_sentences + 1, n_topics) space. Return False, with
-    nothing filled, if a sentence is so long or a word so telling that doubles cannot hold the weights.
+    ``exits`` is the chance of forgetting at each gap. A word counts if it has evidence, or follows an exit. Each span
+    starts at a sentence of ``firsts``, which ascend. ``rows`` is (n_sentences + 1, n_topics) space. Return False, with
+    nothing filled, if doubles cannot hold the weights.
     """
-    cdef Py_ssize_t n_tokens = ids.shape[0], n_topics = entry.shape[0], padding = table.shape[1] - n_topics
-    cdef Py_ssize_t token, topic, span = sums.shape[0] - 1, sentence = 0, n_alike = 0
+    cdef Py_ssize_t n_sentences = sizes.shape[0], n_topics = entry.shape[0], sentence, topic, span = firsts.shape[0] - 1
+    cdef double exit_prob, size
     cdef bint is_safe = True
     with nogil:
-        for topic in range(n_topics):
-            rows[0, topic] = entry[topic]
-        for token in range(n_tokens):
-            prefetch_row(&table[max(1 + ids[min(token + LOOKAHEAD, n_tokens - 1)], 0), 0], table.shape[1])
-            if exits[token] > 0:
-                sentence += 1
-                predict(&rows[sentence, 0], &rows[sentence - 1, 0], &entry[0], exits[token], n_topics)
-            emit(&rows[sentence, 0], &table[max(1 + ids[token], 0), padding], n_topics)
-            if token % RESCALE_EVERY == 0 or token + 1 == n_tokens or exits[token + 1] > 0:
-                is_safe &= normalise(&rows[sentence, 0], &entry[0], n_topics)
+        for sentence in range(n_sentences):
+            if sentence == 0:
+                predict(&rows[0, 0], &entry[0], &entry[0], 1, n_topics)
+            else:
+                predict(&rows[sentence, 0], &rows[sentence - 1, 0], &entry[0], exits[sentence - 1], n_topics)
+            is_safe &= observe(&rows[sentence, 0], &likelihoods[sentence, 0], &entry[0], n_topics)
 
-        for token in range(n_tokens - 1 if is_safe else -1, -1, -1):
-            while edges[span] > token:
+        for sentence in range(n_sentences - 1 if is_safe else -1, -1, -1):
+            exit_prob = exits[sentence - 1] if sentence else 1
+            while span >= 0 and firsts[span] > sentence:
                 span -= 1
-            n_alike += 1
-            if exits[token] > 0 or edges[span] == token:
-                for topic in range(n_topics):
-                    sums[span, topic] += <float>(n_alike * rows[sentence, topic])
-                n_alike = 0
-            if exits[token] > 0 and token > 0:
-                sentence -= 1
-                changes[token] = <float>smooth_step(
-                    &rows[sentence, 0], &rows[sentence + 1, 0], &entry[0], exits[token], n_topics, &rows[0, 0]
-                )
+            size = sizes[sentence, 1 if exit_prob > 0 else 0]
+            for topic in range(n_topics if span >= 0 else 0):
+                sums[span, topic] += <float>(size * rows[sentence, topic])
+            if sentence:
+                changes[sentence - 1] = <float>min(smooth_step(
+                    &rows[sentence - 1, 0], &rows[sentence, 0], &entry[0], exit_prob, n_topics, &rows[n_sentences, 0]
+                ), 1)
     return is_safe

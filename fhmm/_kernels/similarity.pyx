@@ -18,8 +18,15 @@ cdef enum:
 
 
 cdef inline void add_row(float* total, const int8_t* row, float weight, Py_ssize_t n_columns) noexcept nogil:
-    cdef Py_ssize_t column
-    for column in range(n_columns):
+    """In groups of eight, since a compiler's own loop starts at 32 columns, and the wording has 24."""
+    cdef Py_ssize_t first, column
+    cdef float group[8]
+    for first from 0 <= first < n_columns - 7 by 8:
+        for column in range(8):
+            group[column] = row[first + column]
+        for column in range(8):
+            total[first + column] += weight * group[column]
+    for column in range(n_columns // 8 * 8, n_columns):
         total[column] += weight * row[column]
 
 
@@ -142,8 +149,8 @@ def vector_cosines(
         for unit in range(n_units):
             for column in range(n_columns):
                 running[unit + 1, column] += running[unit, column]
-        for window in range(windows.shape[0]):
-            for gap in range(windows.shape[2]):
+        for gap in range(windows.shape[2]):
+            for window in range(windows.shape[0]):
                 first = &running[windows[window, 0, gap], 0]
                 middle = &running[gap + 1, 0]
                 last = &running[windows[window, 1, gap], 0]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array
+from fhmm._engine.tables import aligned
 from fhmm._kernels import context
 
 Matrix = NDArray[np.float32]
@@ -36,31 +37,44 @@ class ContextNetwork:
     def n_features(self) -> int:
         return len(self.entry) - len(self.relative)
 
-    def run(self, features: Matrix) -> tuple[Matrix, Matrix]:
-        """Return the last state (n_gaps, width) and the log-odds, from the features of a text's gaps; n_gaps >= 1."""
-        if len(features) == 0 or features.shape[1] != self.n_features:
-            raise ValueError(f"The network needs features of shape (n_gaps, {self.n_features}), not {features.shape}.")
-        if features.dtype != np.float32 or features.strides[1] != features.itemsize:
-            features = np.ascontiguousarray(features, np.float32)
-        (n_inputs, width), n_gaps = self._padded[0].shape, len(features)
-        inputs, out = np.empty((n_gaps, n_inputs), np.float32), np.empty(n_gaps, np.float32)
+    def run(self, features: Matrix, columns: NDArray[np.int64] | None = None) -> tuple[Matrix, Matrix]:
+        """Return the last state (n_gaps, width) and the log-odds, from the features of a text's gaps; n_gaps >= 1.
+
+        ``columns`` are the places of the network's own features among more.
+        """
+        columns = np.arange(features.shape[1], dtype=np.int64) if columns is None else columns
+        if len(features) == 0 or len(columns) != self.n_features:
+            shape = len(features), len(columns)
+            raise ValueError(f"The network needs features of shape (n_gaps, {self.n_features}), not {shape}.")
+        features = np.ascontiguousarray(features, np.float32)
+        columns = np.concatenate([columns, columns.take(self.relative)])
+        n_gaps, width = len(features), self._padded[-1].shape[1]
+        inputs, out = np.empty((n_gaps, len(columns)), np.float32), np.empty(n_gaps, np.float32)
         hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, width), np.float32)
-        space = np.zeros((3, max(n_inputs, width)), np.float32)
-        context.log_odds(features, self.relative, *self._padded, inputs, hidden, space, out)
+        space = np.zeros((3, max(len(columns), width)), np.float32)
+        context.log_odds(features, columns, len(self.relative), *self._padded, inputs, hidden, space, out)
         return hidden[0, :n_gaps, : len(self.output)], out + self.output_bias
 
     @cached_property
     def _padded(self) -> tuple[Matrix, Matrix, Matrix, Matrix]:
         """The weights as the kernel takes them. The units that padding adds are always zero."""
-        width, n_layers = len(self.output), len(self.layers)
+        width, n_layers, block = len(self.output), len(self.layers), context.BLOCK_COLUMNS
+        n_blocks = -(-width // block)
 
         def padded(array: Matrix, n_axes: int) -> Matrix:
-            padding = [(0, 0)] * (array.ndim - n_axes) + [(0, -width % context.BLOCK_COLUMNS)] * n_axes
+            padding = [(0, 0)] * (array.ndim - n_axes) + [(0, -width % block)] * n_axes
             return np.ascontiguousarray(np.pad(array, padding), np.float32)
 
+        def in_blocks(array: Matrix) -> Matrix:
+            blocks = array.reshape(*array.shape[:-1], n_blocks, block).swapaxes(-2, -3)
+            result = aligned(blocks.shape, np.float32)
+            result[:] = blocks
+            return result
+
+        layers = padded(self.layers.reshape(n_layers, width, 3, width).transpose(0, 2, 1, 3), 2)
         return (
-            padded(self.entry, 1),
-            padded(self.layers.reshape(n_layers, width, 3, width).transpose(0, 2, 1, 3), 2),
+            in_blocks(padded(self.entry, 1)),
+            in_blocks(layers.reshape(n_layers, 3 * n_blocks * block, n_blocks * block)),
             padded(self.pooled.reshape(width, n_layers, width).transpose(1, 0, 2), 2),
             padded(np.concatenate([self.biases, self.entry_bias, self.output]).reshape(-1, width), 1),
         )

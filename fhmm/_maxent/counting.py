@@ -1,5 +1,7 @@
 """How many segments a text should have, judged from the network's view of the whole of it."""
 
+import math
+from operator import mul
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,9 +20,10 @@ _LARGEST_WEIGHT = 1e6
 def summary(state: Matrix, log_odds: Matrix, n_words: int) -> NDArray[np.float64]:
     """Return the gaps' mean state; the log of the segments expected; how sure their cuts are; and two log lengths."""
     probabilities = sigmoid(log_odds)
-    n_cuts = probabilities.sum() + 1e-9
-    totals = np.log1p(n_cuts), probabilities @ probabilities / n_cuts, np.log(n_words), np.log(len(state) + 1)
-    return np.concatenate([state.mean(0), totals])
+    n_cuts = float(probabilities.sum()) + 1e-9
+    sureness = float(probabilities.dot(probabilities)) / n_cuts
+    totals = math.log1p(n_cuts), sureness, math.log(n_words), math.log(len(state) + 1)
+    return np.concatenate([state.sum(0) / len(state), totals])
 
 
 class Counter(NamedTuple):
@@ -35,14 +38,16 @@ class Counter(NamedTuple):
 
     def n_cuts(self, summary: NDArray[np.float64]) -> float:
         """Return the number of cuts to aim for, which need not be whole."""
-        hidden = np.maximum(summary @ self.hidden[:-1] + self.hidden[-1], 0)
-        outputs = hidden @ self.output[:-1] + self.output[-1]
-        kinds = np.exp(outputs[:-1] - outputs[:-1].max())
-        log_expected, _, log_words, log_units = summary[-N_TOTALS:]
-        by_kind = np.log(self.chapters[:, 0]) + self.chapters[:, 1] * (log_words - np.log(10_000))
-        by_kind = np.minimum(by_kind, np.log1p(np.exp(log_words) / _WORDS_FOR_A_CUT))
-        log_segments = (kinds[0] * (log_expected + outputs[-1]) + kinds[1:] @ by_kind) / kinds.sum()
-        return max(float(np.expm1(min(log_segments, log_units))), _FEWEST_CUTS)
+        hidden = np.maximum(summary.dot(self.hidden[:-1]) + self.hidden[-1], 0)
+        *scores, correction = (hidden.dot(self.output[:-1]) + self.output[-1]).tolist()
+        log_expected, _, log_words, log_units = summary[-N_TOTALS:].tolist()
+        most = math.log1p(math.exp(log_words) / _WORDS_FOR_A_CUT)
+        estimates = [log_expected + correction]
+        for chapters, power in self.chapters.tolist():
+            estimates.append(min(math.log(chapters) + power * (log_words - math.log(10_000)), most))
+        odds = [math.exp(score - max(scores)) for score in scores]
+        log_segments = sum(map(mul, odds, estimates)) / sum(odds)
+        return max(math.expm1(min(log_segments, log_units)), _FEWEST_CUTS)
 
     @classmethod
     def _from_state(cls, state: State, width: int) -> Self:

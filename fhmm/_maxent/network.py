@@ -1,5 +1,6 @@
 """The network under the maximum-entropy model: how many segments a text has, and then where they start."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -23,10 +24,10 @@ class Scale(NamedTuple):
     granularity: float = 1.0
 
 
-def scale_inputs(n_words: int, n_gaps: int, n_segments: float) -> NDArray[np.float32]:
+def scale_inputs(n_words: int, n_gaps: int, n_segments: float) -> tuple[float, float]:
     """Return the mean length of a segment, in words and in units, as the placing layers take it."""
     n_segments = min(max(n_segments, n_words / _LONGEST_SEGMENT), n_gaps + 1)
-    return 2 * np.log([n_words / _USUAL_WORDS / n_segments, (n_gaps + 1) / _USUAL_UNITS / n_segments], dtype=np.float32)
+    return 2 * math.log(n_words / _USUAL_WORDS / n_segments), 2 * math.log((n_gaps + 1) / _USUAL_UNITS / n_segments)
 
 
 class Network(NamedTuple):
@@ -39,16 +40,18 @@ class Network(NamedTuple):
     counter: Counter | None = None
     placing: ContextNetwork | None = None
 
-    def columns(self, names: Sequence[str]) -> NDArray[np.intp]:
+    def columns(self, names: Sequence[str]) -> NDArray[np.int64]:
         """Find the inputs among the names of some features. Where two share a name, the first is meant."""
         places = {name: place for place, name in reversed(list(enumerate(names)))}
         if len(self.inputs) != self.layers.n_features or not places.keys() >= set(self.inputs):
             raise ValueError("the network needs more features than the clues give")
-        return np.array([places[name] for name in self.inputs])
+        return np.array([places[name] for name in self.inputs], np.int64)
 
-    def log_odds(self, features: Matrix, n_words: int, scale: Scale | None = None) -> list[Matrix]:
-        """Return (n_gaps,) from the inputs (n_gaps, n_features); and again at the ``scale``, if it can heed one."""
-        state, log_odds = self.layers.run(features)
+    def log_odds(
+        self, features: Matrix, n_words: int, scale: Scale | None = None, columns: NDArray[np.int64] | None = None
+    ) -> list[Matrix]:
+        """Return (n_gaps,) from ``features``, or those ``columns``; and again at the ``scale``, if it can heed one."""
+        state, log_odds = self.layers.run(features, columns)
         if self.counter is None or self.placing is None:
             return [log_odds]
         n_cuts, placing = self.counter.n_cuts(summary(state, log_odds, n_words)), self.placing
@@ -61,7 +64,7 @@ class Network(NamedTuple):
 
         own = placed(1 + n_cuts)
         # Where every gap is in doubt, this brings their sum to the count. It hardly moves clear boundaries.
-        own += np.log(n_cuts / (sigmoid(own).sum() + 1e-9))
+        own += math.log(n_cuts / (sigmoid(own).sum() + 1e-9))
         if scale is None:
             return [own]
         return [own, placed(n_words / scale.segment_words if scale.segment_words else 1 + scale.granularity * n_cuts)]

@@ -48,6 +48,9 @@ class CachedReading(Reading):
     def _n_spellings(self) -> int:
         return len(self._words.rows if self._words else self.spellings)
 
+    def _spelling(self, form: int) -> str:
+        return self._words.table.spellings[self._words.rows[form]] if self._words else self.spellings[form]
+
     def _with(self, **changes: Any) -> Reading:
         return self.of(self._words, **self._arrays() | changes) if self._words else super()._with(**changes)
 

@@ -93,6 +93,9 @@ class Reading:
     def _n_spellings(self) -> int:
         return len(self.spellings)
 
+    def _spelling(self, form: int) -> str:
+        return self.spellings[form]
+
     def _with(self, **changes: Any) -> "Reading":
         """Return a copy with other values for some fields, but the same spellings and stems."""
         return replace(self, **changes)

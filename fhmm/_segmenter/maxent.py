@@ -22,14 +22,13 @@ _LEAST_SCALE = 1.0
 
 def gather(clues: Sequence[Evidence], reading: Reading) -> NDArray[np.float32]:
     """Return (n_gaps, n_features): the clues' features side by side."""
-    out = np.empty((len(reading.gaps), sum(len(clue.feature_names) for clue in clues)), np.float32)
-    first = 0
+    blocks = [np.empty((len(reading.gaps), 0), np.float32)]
     for clue in clues:
-        features, wanted = np.asarray(clue.features(reading)), (len(out), len(clue.feature_names))
+        features, wanted = np.asarray(clue.features(reading)), (len(reading.gaps), len(clue.feature_names))
         if features.shape != wanted:
             raise ValueError(f"The clue {clue.name!r} gave features of shape {features.shape}, not {wanted}.")
-        out[:, first : first + wanted[1]] = features
-        first += wanted[1]
+        blocks.append(features)
+    out = np.concatenate(blocks, axis=1, dtype=np.float32, casting="unsafe")
     if not np.isfinite(out).all():
         names = [clue.name for clue in clues for _ in clue.feature_names]
         raise ValueError(f"The clue {names[np.isfinite(out).all(0).argmin()]!r} gave a value that is not finite.")
@@ -52,7 +51,7 @@ class MaxEnt:
     intercept: float
     # Files of the first release do. Other models never see a heading, and the pipeline adds what headings say.
     weighs_headings: bool = False
-    _columns: NDArray[np.intp] = field(init=False)
+    _columns: NDArray[np.int64] = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_columns", self.network and self.network.columns(feature_names(self.clues)))
@@ -64,10 +63,10 @@ class MaxEnt:
         """
         features = gather(self.clues, reading)
         (weighed,) = self.weights.nonzero()  # beside a network, few are
-        log_odds = features[:, weighed] @ self.weights[weighed] + self.intercept
+        log_odds = features.take(weighed, axis=1).dot(self.weights.take(weighed)) + self.intercept
         if self.network is None:
             return sigmoid(log_odds)
-        verdicts = self.network.log_odds(features.take(self._columns, axis=1), len(reading.forms), scale)
+        verdicts = self.network.log_odds(features, len(reading.forms), scale, self._columns)
         own, *at_scale = (sigmoid(log_odds + self.network_weight * verdict) for verdict in verdicts)
         return rescaled(at_scale[0], own.sum()) if at_scale else own
 
@@ -80,7 +79,7 @@ class MaxEnt:
 
 def train(clues: Sequence[Evidence], network: Network | None, examples: Sequence[Example]) -> MaxEnt:
     """Weigh the clues. With a network, the prior is centred on trusting it alone, so a few labels do no harm."""
-    columns = np.empty(0, np.intp) if network is None else network.columns(feature_names(clues))
+    columns = np.empty(0, np.int64) if network is None else network.columns(feature_names(clues))
     blocks = []
     for reading, _ in examples:
         features = gather(clues, reading)

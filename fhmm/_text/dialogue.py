@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 Span = tuple[int, int]
 
 # Cheap to search for, so that other texts are passed over at once.
-_SIGNS_OF_TIMES = (
-    re.compile(r":(?<=\d:)\d"),
-    re.compile(r";(?<=\d;)\d\d;"),
-    re.compile(r"s -(?<=\ds -)"),
-    re.compile(r"\n[\[(]?\d[\dhm.]*+(?:s\b| ?-+>| ?[-–] ?\d|\t\d)"),
-)
+_SIGNS_OF_TIMES = {
+    ":": re.compile(r":(?<=\d:)\d"),
+    ";": re.compile(r";(?<=\d;)\d\d;"),
+    "-": re.compile(r"-(?<=\ds -)"),
+    "\n": re.compile(r"\n[\[(]?\d[\dhm.]*+(?:s\b| ?-+>| ?[-–] ?\d|\t\d)"),
+}
 # Speakers overlap, so a time may be a little out of order.
 _SLACK_SECONDS = 10
 
@@ -34,7 +34,8 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None, find_tim
     if layout.cues or layout.turns or layout.sentence_starts is not None:
         return None
     names, stamps = find_speakers(text), []
-    if find_times and any(next(islice(sign.finditer(text), 1, None), None) for sign in _SIGNS_OF_TIMES):
+    signs = (sign.finditer(text) for opener, sign in _SIGNS_OF_TIMES.items() if opener in text)
+    if find_times and any(next(islice(found, 1, None), None) for found in signs):
         from fhmm._text.stamps import find_stamps
 
         stamps = find_stamps(with_line_feeds(text).replace("\xa0", " "))

@@ -1,5 +1,6 @@
 """The forgetful HMM on a text: where its topic changes, and the topics of its words and segments."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,11 +26,11 @@ _LEAST_EXIT = 1e-6
 # words on both sides, over which the chain forgets where it started.
 _MOST_SUMS, _MARGIN = 1 << 24, 5000
 # Sentences x topics that are smoothed in one array.
-_MOST_WEIGHTS = 1 << 22
+_MOST_WEIGHTS = 1 << 21
 
 Words = NDArray[np.int64]
 # Some words, and the chance of forgetting the topic just before each. Before all others it is zero.
-Exits = tuple[Words, NDArray[np.float64]]
+Exits = tuple[Words, NDArray[np.floating]]
 
 
 class TextTopics:
@@ -82,7 +83,7 @@ class TextTopics:
 
     def of_spans(self, reading: Reading, exits: Exits, first_words: Words) -> NDArray[np.intp]:
         """Return the main topic of each span of words."""
-        return self._smooth(reading, exits, first_words)[1].argmax(1)
+        return self._span_sums(reading, exits, first_words).argmax(1)
 
     def span_mixtures(self, reading: Reading, exits: Exits | None, first_words: Words) -> NDArray[np.float32]:
         """Return (n_spans, n_topics). A span without words gets the entry probabilities."""
@@ -91,7 +92,7 @@ class TextTopics:
             run = make_run(chain, _ids(reading), reading.gap_kinds)
             sums = summarise(chain, run, np.append(first_words, len(reading.forms))).sums
         else:
-            sums = self._smooth(reading, exits, first_words)[1]
+            sums = self._span_sums(reading, exits, first_words)
         sums[~sums.any(axis=1)] = self.hmm.entry_prob_
         return sums / sums.sum(axis=1, keepdims=True)
 
@@ -121,36 +122,59 @@ class TextTopics:
 
         Each gap stands for the word gaps of the unit before it, so passages keep their mean length.
         """
-        edges = reading.edges
-        shares = np.where(reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP, PARAGRAPH_FACTOR, 1.0)
-        chances = -np.expm1(shares * (-self._rate * edges[-1] / (shares.sum() + 1)))
-        changes, sums = self._smooth(reading, (reading.gaps, chances), edges[:-1])
-        return np.minimum(np.maximum(changes[1:], 0), 1), sums
+        at_paragraph, n_gaps = reading.gap_kinds.take(reading.gaps) == PARAGRAPH_GAP, len(reading.gaps)
+        n_shares = n_gaps + 1 + (PARAGRAPH_FACTOR - 1) * np.count_nonzero(at_paragraph)
+        rate = self._rate * len(reading.forms) / n_shares
+        chances = (np.float32(max(-math.expm1(-share * rate), _LEAST_EXIT)) for share in (PARAGRAPH_FACTOR, 1))
+        exits = np.where(at_paragraph, *chances)
+        if by_sentence := self._by_sentence(reading, exits, np.arange(n_gaps + 1, dtype=np.int64)):
+            return by_sentence
+        run, edges = self._evidence(reading, (reading.gaps, exits), reading.edges[:-1])
+        summary = summarise(self.hmm._chain, run, edges)
+        return summary.change[edges[1:-1]].clip(0, 1), summary.sums
 
-    def _smooth(
-        self, reading: Reading, exits: Exits, first_words: Words
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Return the chance of a change where each span starts, and the summed posteriors of its evidence.
+    def _span_sums(self, reading: Reading, exits: Exits, first_words: Words) -> NDArray[np.float32]:
+        """Return the summed posteriors of each span's evidence."""
+        n_words = len(reading.forms)
+        is_gap = np.zeros(n_words + 1, bool)
+        is_gap[reading.gaps] = is_gap[exits[0]] = is_gap[first_words] = True
+        gaps = is_gap[1:-1].nonzero()[0] + 1
+        units = reading if len(gaps) == len(reading.gaps) else reading._with(gaps=gaps)
+        chances = _at_every_word(exits, n_words + 1).take(gaps)
+        if by_sentence := self._by_sentence(units, chances, units.edges.searchsorted(first_words)):
+            return by_sentence[1]
+        return summarise(self.hmm._chain, *self._evidence(reading, exits, first_words)).sums
 
-        A step for each sentence is quickest. The general recursion takes the texts that are too long for that.
+    def _by_sentence(
+        self, reading: Reading, exits: NDArray[np.float32], first_units: Words
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]] | None:
+        """Return the chance of a change at each gap, and each span's summed posteriors, with a step for each unit.
+
+        ``None`` leaves a text that is too long for that, or too telling, to the general recursion.
         """
-        run, edges = self._evidence(reading, exits, first_words)
-        chain, n_rows = self.hmm._chain, len(exits[0]) + 2
-        changes, sums = np.zeros(len(run) + 1, np.float32), np.zeros((len(first_words), chain.n_topics), np.float32)
-        if edges[0] == 0 and n_rows * chain.n_topics <= _MOST_WEIGHTS:
-            assert run.exits is not None
-            rows = np.empty((n_rows, chain.n_topics))
-            if sentence_chain.smooth(chain.table, self._entry_prob, run.ids, run.exits, edges, rows, changes, sums):
-                return changes.take(edges[:-1]), sums
-        summary = summarise(chain, run, edges)
-        changes[:-1] = summary.change
-        return changes.take(edges[:-1]), summary.sums
+        if (found := reading.cached(self._likelihoods)) is None:
+            return None
+        (n_units, n_topics), entry = found[0].shape, self._entry_prob
+        changes, sums = np.empty(n_units - 1, np.float32), np.zeros((len(first_units), n_topics), np.float32)
+        rows = np.empty((n_units + 1, n_topics))
+        return (
+            (changes, sums) if sentence_chain.smooth(*found, entry, exits, first_units, rows, changes, sums) else None
+        )
+
+    def _likelihoods(self, reading: Reading) -> tuple[NDArray[np.float64], NDArray[np.int32]] | None:
+        """Return each unit's likelihoods and sizes, which serve both the clue and the segments' topics."""
+        self._check_ids(reading)
+        chain, n_units = self.hmm._chain, len(reading.gaps) + 1
+        if n_units * chain.n_topics > _MOST_WEIGHTS:
+            return None
+        found = np.empty((n_units, chain.n_topics)), np.empty((n_units, 2), np.int32)
+        words = reading.terms, reading.vocabulary_ids, reading.edges, np.empty(len(reading.terms) + 1, np.int32)
+        return found if sentence_chain.multiply_emissions(chain.table, self._entry_prob, *words, *found) else None
 
     def _evidence(self, reading: Reading, exits: Exits, first_words: Words) -> tuple[Run, Words]:
         """Return the words with evidence or an exit, and the spans' edges among them."""
-        chain, n_words = self.hmm._chain, len(reading.forms)
-        if reading.vocabulary_ids.max(initial=-1) >= chain.n_words:
-            raise ValueError("The text was read with the vocabulary of another model.")
+        self._check_ids(reading)
+        n_words = len(reading.forms)
         chances = _at_every_word(exits, n_words + 1)
         ids, edges = np.empty(n_words, np.int32), np.empty(len(first_words) + 1, np.int64)
         units.keep_evidence(reading.terms, reading.vocabulary_ids, first_words, chances, ids, edges)
@@ -158,6 +182,10 @@ class TextTopics:
         kinds = np.zeros(n_kept + 1, np.uint8)
         kinds[0], kinds[-1], chances[n_kept] = DOCUMENT_GAP, DOCUMENT_GAP, 1
         return Run(ids[:n_kept], kinds, chances[: n_kept + 1]), edges
+
+    def _check_ids(self, reading: Reading) -> None:
+        if reading.vocabulary_ids.max(initial=-1) >= self.hmm._chain.n_words:
+            raise ValueError("The text was read with the vocabulary of another model.")
 
 
 def _ids(reading: Reading) -> NDArray[np.int32]:

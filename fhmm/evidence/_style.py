@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from fhmm._kernels import units
 from fhmm._reading import windows
 from fhmm._reading.reading import Reading
+from fhmm._reading.word_table import folded_keys
 from fhmm.evidence._base import Evidence
 
 _N_FUNCTION_WORDS, _N_SPEAKERS = 48, 16
@@ -28,7 +29,7 @@ class Style(Evidence):
         edges, n = reading.edges, len(windows.NAMES)
         lengths = edges[1:] - edges[:-1]
         counts = np.zeros((len(lengths), _N_FUNCTION_WORDS), np.float32)
-        space = np.zeros((2, reading._n_spellings), np.int32)
+        space = np.zeros((2, len(reading.cached(folded_keys))), np.int32)
         units.count_function_words(reading.terms, reading.forms, edges, space, counts)
         windows.vector_cosines(reading, counts, out[:, :n], centre_by=lengths.astype(np.float32))
         if reading.speakers[-1] >= 0:

@@ -50,9 +50,8 @@ class Wording(Evidence):
 
     def rows(self, reading: Reading) -> NDArray[np.int32]:
         """Return the row of each spelling, or -1."""
-        if reading.language != "en":
-            return np.full(reading._n_spellings, -1, np.int32)
-        return self._rows.look_up(reading.cached(folded_keys))
+        keys = reading.cached(folded_keys)
+        return self._rows.look_up(keys) if reading.language == "en" else np.full(len(keys), -1, np.int32)
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
         if len(reading.gaps) == 0:

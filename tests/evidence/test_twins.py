@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -141,7 +142,7 @@ def test_skipping_words_without_evidence_changes_no_posterior(reading):
     topics, chances = Topics(HMM), np.linspace(0.01, 0.9, len(reading.gaps))
     exits = reading.gaps, chances
     every_word = topics.word_mixtures(reading, exits)
-    _, sums = topics._smooth(reading, exits, reading.edges[:-1])
+    sums = topics._span_sums(reading, exits, reading.edges[:-1])
     assert_allclose(sums / sums.sum(1, keepdims=True), every_word[reading.edges[:-1]], atol=1e-4)
 
 
@@ -151,12 +152,14 @@ def test_a_step_for_each_sentence_equals_a_step_for_each_word(reading, data):
     first_words = np.sort([0, *data.draw(st.lists(st.integers(0, len(reading.forms)), max_size=4))])
     topics, exits = Topics(HMM), (reading.gaps, np.array(chances))
     reading = replace(reading, vocabulary_ids=np.where(reading.vocabulary_ids < 0, UNKNOWN_ID, reading.vocabulary_ids))
-    changes, sums = topics._smooth(reading, exits, first_words)
-    run, edges = topics._evidence(reading, exits, first_words)
-    summary = summarise(HMM._chain, run, edges)
-    inner = (edges[:-1] > 0) & (edges[:-1] < len(run))
-    assert_allclose(sums, summary.sums, rtol=1e-4, atol=1e-4)
-    assert_allclose(changes[inner], summary.change[edges[:-1][inner]], atol=1e-5)
+    expected = summarise(HMM._chain, *topics._evidence(reading, exits, first_words)).sums
+    assert_allclose(topics._span_sums(reading, exits, first_words), expected, rtol=1e-4, atol=1e-4)
+    if len(reading.gaps):
+        assert reading.cached(topics._likelihoods) is not None
+        with patch.object(text_topics, "_MOST_WEIGHTS", 0):
+            by_word = topics.at_gaps(replace(reading))
+        for found, expected in zip(topics.at_gaps(reading), by_word, strict=True):
+            assert_allclose(found, expected, rtol=1e-4, atol=1e-5)
 
 
 def test_a_topic_that_falls_far_behind_in_one_sentence_can_still_win_it():
@@ -185,7 +188,7 @@ def test_every_clue_answers_for_texts_with_nothing_in_them(text):
         assert np.isfinite(features).all()
 
 
-@given(st.integers(1, 20), st.sampled_from([1, 16, 21]), st.integers(0, 5), st.integers(0, 3))
+@given(st.integers(1, 20), st.sampled_from([1, 16, 37]), st.integers(0, 5), st.integers(0, 3))
 def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relative):
     random = np.random.default_rng(n_gaps)
     shapes = (4 + n_relative, width), width, (n_layers, width, 3 * width), (width, n_layers * width), n_layers * width
