@@ -73,7 +73,7 @@ class TermCounter:
         """Yield each group of documents as term ids, which ``finish`` may then renumber."""
         for group in groups:
             batch = read(group, self.numbered, self.analyzer)
-            spellings = self.numbered.take_new()
+            spellings = self.numbered.chosen(np.arange(len(self.folded), len(self.numbered)))
             for start in range(0, len(spellings), _BLOCK):
                 self._learn(spellings[start : start + _BLOCK])
             tally.count_terms(

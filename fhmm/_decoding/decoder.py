@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._decoding.paths import Lattice, NoPathError
+from fhmm._kernels import decoder
 
 EXACT_WEIGHT = 0.4  # the rest goes to the windows
 CUT_COST = 0.36
@@ -48,7 +49,7 @@ def decode(
     """Return the gaps to cut at or, with ``allowed``, its places. Raise NoPathError if it allows no such cutting."""
     if allowed is None and n_segments is not None:
         n_segments = min(n_segments, len(probabilities) + 1)
-    probabilities = probabilities.clip(_FLOOR, 1 - _FLOOR)
+    probabilities = np.minimum(np.maximum(probabilities, _FLOOR, dtype=np.float64), 1 - _FLOOR)
     if n_segments is not None:
         return _lattice(rescaled(probabilities, n_segments - 1), allowed, near_misses).best_with(n_segments)[1:-1] - 1
     if granularity != 1:
@@ -81,30 +82,12 @@ def rescaled(probabilities: NDArray[np.float64], n_cuts: float) -> NDArray[np.fl
     return shifted.clip(_FLOOR, 1 - _FLOOR)
 
 
-def _nearby(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return the chance of a boundary near each gap, discounted where a likelier gap would find the same one."""
-    margin = np.zeros(len(_NEARNESS) // 2)
-    padded = np.concatenate([margin, probabilities, margin])
-    around = np.array([padded[first : first + len(probabilities)] for first in range(len(_NEARNESS))])
-    peak = around.max(0)
-    return np.minimum(_NEARNESS @ around, 1) * np.sqrt(probabilities / peak) * (1 - peak + probabilities)
-
-
 def _lattice(probabilities: NDArray[np.float64], allowed: Allowed | None, near_misses: bool) -> Lattice:
     n_gaps = len(probabilities)
-    if near_misses:
-        own_weight = _NEAR_EXACT_WEIGHT + _NEAR_WEIGHT
-        own = _NEAR_EXACT_WEIGHT * probabilities + _NEAR_WEIGHT * _nearby(probabilities)
-    else:
-        own_weight, own = EXACT_WEIGHT, EXACT_WEIGHT * probabilities
-    width = max(1, round((n_gaps + 1) / (probabilities.sum() + 1) / 2))
-    # Window w holds the gaps w - width + 1 to w, so each gap is in `width` windows, at the ends of the text too.
-    running = np.concatenate([np.zeros(width), probabilities, np.zeros(width - 1)]).cumsum()
-    in_window = np.minimum(running[width:] - running[:-width], 1)
-    covered = np.concatenate([[0], in_window]).cumsum() * ((1 - own_weight) / width)
-    reward = np.concatenate([[0], own + _TIE_BREAK * np.log(probabilities), [0]])
-    left = np.concatenate([[0], covered[:n_gaps], covered[-1:]])
-    right = np.concatenate([[0], covered[width:], covered[-1:]])
+    weights = (_NEAR_EXACT_WEIGHT, _NEAR_WEIGHT) if near_misses else (EXACT_WEIGHT, 0)
+    width = max(1, round((n_gaps + 1) / (float(probabilities.sum()) + 1) / 2))
+    reward, left, right = values = np.empty((3, n_gaps + 2))
+    decoder.fill_lattice(probabilities, _NEARNESS, *weights, _TIE_BREAK, width, values)
     if allowed is None:
         return Lattice(reward, left, right, np.zeros(n_gaps + 2, np.int64), np.arange(-1, n_gaps + 1, dtype=np.int64))
     nodes = np.concatenate([[0], allowed.gaps + 1, [n_gaps + 1]])

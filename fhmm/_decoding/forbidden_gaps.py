@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import units
+from fhmm._kernels import surface
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP
 
@@ -19,8 +19,8 @@ _MARK_KINDS[list(map(ord, ":："))] = 1 << _COLON
 _MARK_KINDS[list(map(ord, ".!?…。！？।؟"))] = 1 << _STOP
 
 
-def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64]) -> list[int]:
-    """Return the gaps that follow a colon or a plain-text heading, or lie in a web address."""
+def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64], headings: NDArray[np.bool_]) -> list[int]:
+    """Return the gaps that follow a colon or a plain-text heading, or lie in a web address, and start no heading."""
     found = []
     if "\n" in reading.text or "\r" in reading.text:
         at_paragraph = reading.gap_kinds[reading.gaps] == PARAGRAPH_GAP
@@ -31,12 +31,12 @@ def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64]) -> list
         for address in ADDRESS.finditer(reading.text):
             found += range(*reading.offsets.searchsorted(address.span()))
     # A title above the first heading would be a segment of a few words.
-    return [gap for gap in found if gap == 0 or not reading.headings[gap]]
+    return [gap for gap in found if gap == 0 or not headings[gap]]
 
 
 def _after_lead_ins(reading: Reading, probabilities: NDArray[np.float64], at_paragraph: NDArray[np.bool_]) -> list[int]:
     marks = np.zeros((len(reading.gaps), _N_MARKS), np.float32)
-    units.find_marks(reading.text, reading.spans[:, 1][reading.gaps - 1], reading.offsets, _MARK_KINDS, marks)
+    surface.find_marks(reading.text, reading.spans, reading.gaps, reading.offsets, _MARK_KINDS, marks)
     # A short line of its own may as well be a signature. It is a heading if a cut is likelier before it than after.
     heading = np.diff(reading.edges[:-1]) <= LONGEST_HEADING
     heading[0] &= len(heading) > 1

@@ -9,6 +9,7 @@ SCALAR = frozenset(
         "phrases",
         "scanner",
         "sentences",
+        "surface",
         "tally",
         "title_phrases",
         "title_words",

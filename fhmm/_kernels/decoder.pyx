@@ -1,6 +1,6 @@
 """The best path through a text's possible cuts."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, log, sqrt
 from libc.stdint cimport int64_t
 
 
@@ -25,6 +25,51 @@ cdef inline bint drop_before(Window* window, Py_ssize_t first) noexcept nogil:
     while window.front < window.back and window.nodes[window.front] < first:
         window.front += 1
     return window.front < window.back
+
+
+cdef inline double nearby(const double[::1] probabilities, const double[::1] nearness, Py_ssize_t gap) noexcept nogil:
+    """The chance of a boundary near a gap, discounted where a likelier gap would find the same one."""
+    cdef Py_ssize_t first = gap - nearness.shape[0] // 2, other
+    cdef double total = 0, peak = 0
+    for other in range(max(first, 0), min(first + nearness.shape[0], probabilities.shape[0])):
+        total += nearness[other - first] * probabilities[other]
+        peak = max(peak, probabilities[other])
+    return min(total, 1) * sqrt(probabilities[gap] / peak) * (1 - peak + probabilities[gap])
+
+
+def fill_lattice(
+    const double[::1] probabilities,
+    const double[::1] nearness,
+    double exact_weight,
+    double near_weight,
+    double tie_break,
+    Py_ssize_t width,
+    double[:, ::1] nodes,
+):
+    """Fill ``nodes`` (3, n_gaps + 2) with the rewards, and the left and right ends of the intervals.
+
+    ``probabilities`` (n_gaps,) are positive. A cut is rewarded for a boundary at its gap, and for one ``nearby``.
+    The rest of the weight goes to windows: window w holds the gaps w - width + 1 to w, so each gap is in ``width``
+    of them, at the ends of the text too. A gap's interval spans its windows, each as long as its chance of a boundary.
+    """
+    cdef Py_ssize_t n_gaps = probabilities.shape[0], gap, window
+    cdef double scale = (1 - exact_weight - near_weight) / width, entered = 0, gone = 0, covered = 0
+    with nogil:
+        for gap in range(n_gaps):
+            nodes[0, gap + 1] = exact_weight * probabilities[gap] + tie_break * log(probabilities[gap])
+            if near_weight:
+                nodes[0, gap + 1] += near_weight * nearby(probabilities, nearness, gap)
+        for window in range(n_gaps + width - 1):
+            if window < n_gaps:
+                nodes[1, window + 1] = covered * scale
+                entered += probabilities[window]
+            if window >= width:
+                gone += probabilities[window - width]
+            covered += min(max(entered - gone, 0), 1)
+            if window >= width - 1:
+                nodes[2, window - width + 2] = covered * scale
+    nodes[0, 0] = nodes[1, 0] = nodes[2, 0] = nodes[0, n_gaps + 1] = 0
+    nodes[1, n_gaps + 1] = nodes[2, n_gaps + 1] = covered * scale
 
 
 def best_path(

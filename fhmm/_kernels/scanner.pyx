@@ -68,20 +68,21 @@ cdef class Spellings:
 
     cdef Table table
     cdef Recent* recent
-    cdef size_t taken
 
     def __cinit__(self):
         # Python's string hash differs in each process, so no text can be prepared to collide in the table.
         self.table.seed = <uint64_t>hash("fhmm")
-        self.table.mask, self.table.capacity, self.table.used, self.taken = 2047, 8192, 1, 1
+        self.table.mask, self.table.capacity, self.table.used = 2047, 8192, 1
         self.table.slots = <Slot*>calloc(self.table.mask + 1, sizeof(Slot))
         self.table.pool = <uint32_t*>realloc(NULL, self.table.capacity * sizeof(uint32_t))
-        if self.table.slots == NULL or self.table.pool == NULL:
+        self.table.entries = <uint32_t*>realloc(NULL, (self.table.mask + 1) * sizeof(uint32_t))
+        if self.table.slots == NULL or self.table.pool == NULL or self.table.entries == NULL:
             raise MemoryError
 
     def __dealloc__(self):
         free(self.table.slots)
         free(self.table.pool)
+        free(self.table.entries)
         free(self.recent)
 
     def __len__(self):
@@ -121,29 +122,18 @@ cdef class Spellings:
                 forms[first + index] = number_of(&self.table, entries[index] + 2, entries[index][1], codes[index])
                 if forms[first + index] < 0:
                     raise MemoryError
-            PyErr_CheckSignals()
+            if first % 65536 == 65536 - BATCH:
+                PyErr_CheckSignals()
 
     def chosen(self, const Py_ssize_t[::1] forms):
-        """Return the spellings with these numbers, which ascend."""
-        cdef list spellings = []
-        cdef const uint32_t* entry = self.table.pool + 1
-        cdef Py_ssize_t index
-        for index in range(forms.shape[0]):
-            while entry[0] < forms[index]:
-                entry += entry[1] + 2
-            spellings.append(decode(entry + 2, entry[1]))
-            PyErr_CheckSignals()
-        return spellings
-
-    def take_new(self):
-        """Return the spellings that were added since the last call."""
+        """Return the spellings with these numbers."""
         cdef list spellings = []
         cdef const uint32_t* entry
-        while self.taken < self.table.used:
-            entry = self.table.pool + self.taken
+        cdef Py_ssize_t index
+        for index in range(forms.shape[0]):
+            entry = self.table.pool + self.table.entries[forms[index]]
             spellings.append(decode(entry + 2, entry[1]))
-            self.taken += entry[1] + 2
-            if len(spellings) % 65536 == 0:
+            if index % 65536 == 65535:
                 PyErr_CheckSignals()
         return spellings
 

@@ -13,6 +13,7 @@ cdef struct Table:
     Slot* slots
     size_t mask
     uint32_t* pool  # for each spelling: its number, its length, its characters
+    uint32_t* entries  # (mask + 1,) where each number's spelling is in the pool
     size_t used
     size_t capacity
     int32_t size
@@ -52,6 +53,10 @@ cdef inline Slot* slot_of(
 
 cdef inline bint double_slots(Table* table) noexcept nogil:
     cdef size_t mask = 2 * table.mask + 1, old, place
+    cdef uint32_t* entries = <uint32_t*>realloc(table.entries, (mask + 1) * sizeof(uint32_t))
+    if entries == NULL:
+        return False
+    table.entries = entries
     cdef Slot* slots = <Slot*>calloc(mask + 1, sizeof(Slot))
     if slots == NULL:
         return False
@@ -84,6 +89,7 @@ cdef inline int32_t insert(
             return -1
         slot = slot_of(table, word, length, code)
     slot.code, slot.entry = code, <uint32_t>table.used
+    table.entries[table.size] = slot.entry
     pool = table.pool + table.used
     pool[0], pool[1] = table.size, <uint32_t>length
     for index in range(length):

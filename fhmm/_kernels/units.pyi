@@ -12,17 +12,6 @@ def keep_content(
     counts: NDArray[np.int64],
 ) -> None: ...
 def find_windows(starts: NDArray[np.int64], sizes: NDArray[np.int64], bounds: NDArray[np.int64]) -> None: ...
-def measure(
-    edges: NDArray[np.int64],
-    content_starts: NDArray[np.int64],
-    gap_kinds: NDArray[np.uint8],
-    forms: NDArray[np.int32],
-    shapes: NDArray[np.uint8],
-    out: NDArray[np.float32],
-) -> None: ...
-def find_marks(
-    text: str, starts: NDArray[np.int64], ends: NDArray[np.int64], kinds: NDArray[np.uint8], out: NDArray[np.float32]
-) -> None: ...
 def keep_evidence(
     terms: NDArray[np.int32],
     term_ids: NDArray[np.int32],
@@ -31,10 +20,12 @@ def keep_evidence(
     ids: NDArray[np.int32],
     edges: NDArray[np.int64],
 ) -> None: ...
-def count_function_words(
-    terms: NDArray[np.int32],
-    forms: NDArray[np.int32],
-    edges: NDArray[np.int64],
-    space: NDArray[np.int32],
-    out: NDArray[np.float32],
-) -> None: ...
+def weigh_stems(
+    known: NDArray[np.float32],
+    rows: NDArray[np.int32],
+    counts: NDArray[np.int64],
+    unseen: float,
+    repeat_weight: float,
+    probabilities: NDArray[np.float32],
+    rarity: NDArray[np.float32],
+) -> int: ...

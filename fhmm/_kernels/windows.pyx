@@ -1,6 +1,6 @@
 """What the two windows beside each gap have in common. Gap ``g`` lies just before word ``gaps[g]``."""
 
-from libc.math cimport log1p, sqrt
+from libc.math cimport INFINITY, log, log1p, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 
@@ -60,19 +60,45 @@ def slide_ratio(
             out[2, gap] = n_right
 
 
-def isolation(const double[::1] heights, const int64_t[::1] gaps, int64_t[::1] stack, double[::1] out):
-    """Lower ``out`` to each gap's distance in words from the nearest higher one. Of equals, the first is higher."""
-    cdef Py_ssize_t gap, lower, depth = 0
+def profile(
+    const double[:, ::1] slid,
+    const int64_t[::1] gaps,
+    Py_ssize_t n_words,
+    double margin,
+    double radius,
+    int64_t[::1] stack,
+    double[:, ::1] out,
+):
+    """Fill ``out`` (4, n_gaps) from ``slide_ratio``'s result, and return the mean of the first row.
+
+    The rows are the log-ratio for each content word of a window; the same less that mean; how evenly the windows are
+    filled; and the distance to a gap with a higher log-ratio, as a share of ``radius`` and at most 1. Of equals, the
+    first is higher. Within ``margin`` words of an end, a gap is lowest, and its share at most 0.1.
+    """
+    cdef Py_ssize_t n_gaps = gaps.shape[0], gap, lower, depth = 0
+    cdef double level = 0, n_left, n_right
+    cdef double* heights = &out[1, 0] if n_gaps else NULL  # until that row is filled
     with nogil:
-        for gap in range(gaps.shape[0]):
+        for gap in range(n_gaps):
+            n_left, n_right = slid[1, gap], slid[2, gap]
+            out[0, gap] = slid[0, gap] / max((n_left + n_right) / 2, 1)
+            out[2, gap] = log((min(n_left, n_right) + 0.1) / (max(n_left, n_right) + 5))
+            level += out[0, gap] / n_gaps
+            heights[gap], out[3, gap] = slid[0, gap], radius
+            if min(gaps[gap], n_words - gaps[gap]) < margin:
+                heights[gap], out[3, gap] = -INFINITY, 0.1 * radius
+        for gap in range(n_gaps):
             while depth and heights[stack[depth - 1]] < heights[gap]:
                 depth -= 1
                 lower = stack[depth]
-                out[lower] = min(out[lower], <double> (gaps[gap] - gaps[lower]))
+                out[3, lower] = min(out[3, lower], <double> (gaps[gap] - gaps[lower]))
             if depth:
-                out[gap] = min(out[gap], <double> (gaps[gap] - gaps[stack[depth - 1]]))
+                out[3, gap] = min(out[3, gap], <double> (gaps[gap] - gaps[stack[depth - 1]]))
             stack[depth] = gap
             depth += 1
+        for gap in range(n_gaps):
+            out[1, gap], out[3, gap] = out[0, gap] - level, out[3, gap] / radius
+    return level
 
 
 def link_repeats(const int32_t[::1] items, int32_t[::1] last, int32_t[::1] links):

@@ -29,17 +29,17 @@ class CachedReading(Reading):
     @cached_property
     def spellings(self) -> list[str]:  # type: ignore[override]
         assert self._words is not None
-        return self._words.table.spellings.take(self._words.rows).tolist()
+        return self._words.table.spellings.chosen(self._words.rows)
 
     @cached_property
     def folded(self) -> list[str]:  # type: ignore[override]
         assert self._words is not None
-        return self._words.table.folded.take(self._words.rows).tolist()
+        return self._words.table.analyzer.folded(self.spellings)
 
     @cached_property
     def stems(self) -> list[str]:  # type: ignore[override]
         assert self._words is not None
-        return self._words.table.stems.take(self._words.stem_rows).tolist()
+        return self._words.table.stems.chosen(self._words.stem_rows)
 
     def per_spelling(self, function: PerSpelling) -> NDArray[Any]:
         return self._words.values(function) if self._words and self._n_spellings else function(self.spellings)
@@ -49,7 +49,9 @@ class CachedReading(Reading):
         return len(self._words.rows if self._words else self.spellings)
 
     def _spelling(self, form: int) -> str:
-        return self._words.table.spellings[self._words.rows[form]] if self._words else self.spellings[form]
+        if not self._words:
+            return self.spellings[form]
+        return self._words.table.spellings.chosen(self._words.rows[form : form + 1])[0]
 
     def _with(self, **changes: Any) -> Reading:
         return self.of(self._words, **self._arrays() | changes) if self._words else super()._with(**changes)

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._corpus.vocabulary import Vocabulary
+from fhmm._corpus.vocabulary import UNKNOWN_ID, Vocabulary
 from fhmm._kernels import scanner, units
 from fhmm._reading.reading import PerSpelling
 from fhmm._reading.word_table import fingerprints
@@ -27,12 +27,15 @@ _NOT_YET = -2
 class _Table:
     """A row for each spelling, and one for each stem."""
 
-    def __init__(self, capacity: int) -> None:
-        self.capacity, self.n_characters = capacity, 0
-        self.spelling_rows, self.stem_rows = scanner.Spellings(), scanner.Spellings()
-        self.spellings, self.folded, self.stems = np.empty((3, capacity), object)
-        self.folded_keys, self.stem_keys = np.empty((2, capacity), np.uint64)
-        self.stem_row, self.vocabulary_ids = np.full(capacity, _NOT_YET, np.int32), np.full(capacity, -1, np.int32)
+    def __init__(self, capacity: int, analyzer: Analyzer, vocabulary: Vocabulary | None) -> None:
+        self.capacity, self.n_characters, self.analyzer = capacity, 0, analyzer
+        self.spellings, self.stems = scanner.Spellings(), scanner.Spellings()
+        self.stem_row, self.folded_keys = np.full(capacity, _NOT_YET, np.int32), np.empty(capacity, np.uint64)
+        # The vocabulary's terms have rows from the start, so any stem that comes later is unknown.
+        terms = [] if vocabulary is None else list(vocabulary.terms)
+        self.vocabulary_ids = np.full(len(terms) + capacity, -1 if vocabulary is None else UNKNOWN_ID, np.int32)
+        self.vocabulary_ids[_added(self.stems, terms)[::-1]] = np.arange(len(terms))[::-1]
+        self.stem_keys = np.empty(len(terms) + capacity, np.uint64)
         # For each function of spellings: the rows that it has answered for, and its answers.
         self.columns: WeakKeyDictionary[PerSpelling, tuple[NDArray[np.bool_], NDArray[Any]]] = WeakKeyDictionary()
 
@@ -48,11 +51,11 @@ class CachedWords(NamedTuple):
         """Return ``function(spellings)``, calling it only on those that it has not met."""
         table, rows, _ = self
         if (column := table.columns.get(function)) is None:
-            dtype = function([table.spellings[rows[0]]]).dtype
+            dtype = function(table.spellings.chosen(rows[:1])).dtype
             column = table.columns[function] = np.zeros(table.capacity, bool), np.empty(table.capacity, dtype)
         known, values = column
         if len(new := rows[~known.take(rows)]):
-            values[new], known[new] = function(table.spellings.take(new).tolist()), True
+            values[new], known[new] = function(table.spellings.chosen(new)), True
         return values.take(rows)
 
 
@@ -60,7 +63,7 @@ class WordCache:
     """An analyzer and a vocabulary, with a memory. A pickled copy starts empty."""
 
     def __init__(self, analyzer: Analyzer, vocabulary: Vocabulary | None = None) -> None:
-        self.analyzer, self.vocabulary, self._table = analyzer, vocabulary, _Table(CAPACITY)
+        self.analyzer, self.vocabulary, self._table = analyzer, vocabulary, _Table(CAPACITY, analyzer, vocabulary)
 
     def __reduce__(self) -> tuple[type, tuple[Analyzer, Vocabulary | None]]:
         return WordCache, (self.analyzer, self.vocabulary)
@@ -68,31 +71,33 @@ class WordCache:
     def look_up(self, spellings: "Spellings") -> tuple[CachedWords, NDArray[np.int32]]:
         """Give a text's distinct spellings and stems their rows. Return each spelling's term too, or -1."""
         table = self._table
-        rows = _merged(table.spelling_rows, spellings)
-        if len(table.spelling_rows) > table.capacity:
-            table = _Table(max(CAPACITY, len(spellings)))
-            rows, self._table = _merged(table.spelling_rows, spellings), table
-        if len(new := (table.stem_row.take(rows) == _NOT_YET).nonzero()[0]):
-            self._analyse(spellings.chosen(new), table, rows.take(new))
+        rows = _merged(table.spellings, spellings)
+        if len(table.spellings) > table.capacity:
+            table = _Table(max(CAPACITY, len(spellings)), self.analyzer, self.vocabulary)
+            rows, self._table = _merged(table.spellings, spellings), table
+        if len(new := rows[table.stem_row.take(rows) == _NOT_YET]):
+            _analyse(table, new)
         if table.capacity > CAPACITY or table.n_characters > _MAX_CHARACTERS:
-            self._table = _Table(CAPACITY)
+            self._table = _Table(CAPACITY, self.analyzer, self.vocabulary)
         stem_rows, terms = renumbered(table.stem_row.take(rows))
         return CachedWords(table, rows, stem_rows.astype(np.intp)), terms
 
-    def _analyse(self, spellings: list[str], table: _Table, rows: NDArray[np.intp]) -> None:
-        folded, terms = self.analyzer.analyse(spellings)
-        table.n_characters += len("".join(spellings))
-        table.spellings[rows], table.folded[rows] = np.fromiter(spellings, object), np.fromiter(folded, object)
-        table.folded_keys[rows] = fingerprints(folded)
-        stems = [term for term in terms if term is not None]
-        numbers = np.empty(len(stems), np.int32)
-        table.stem_rows.add(stems, numbers)
-        stem_rows = numbers.astype(np.intp)
-        table.stems[stem_rows], table.stem_keys[stem_rows] = np.fromiter(stems, object), fingerprints(stems)
-        if self.vocabulary is not None:
-            table.vocabulary_ids[stem_rows] = self.vocabulary._ids(stems)
-        numbered = iter(numbers.tolist())
-        table.stem_row[rows] = [-1 if term is None else next(numbered) for term in terms]
+
+def _analyse(table: _Table, rows: NDArray[np.intp]) -> None:
+    spellings = table.spellings.chosen(rows)
+    folded, terms = table.analyzer.analyse(spellings)
+    stems = [term for term in terms if term is not None]
+    stem_rows = _added(table.stems, stems)
+    table.n_characters += sum(map(len, spellings))
+    table.folded_keys[rows], table.stem_keys[stem_rows] = fingerprints(folded), fingerprints(stems)
+    numbers = iter(stem_rows.tolist())
+    table.stem_row[rows] = np.fromiter([-1 if term is None else next(numbers) for term in terms], np.int32, len(rows))
+
+
+def _added(known: "Spellings", words: list[str]) -> NDArray[np.intp]:
+    rows = np.empty(len(words), np.int32)
+    known.add(words, rows)
+    return rows.astype(np.intp)
 
 
 def _merged(known: "Spellings", spellings: "Spellings") -> NDArray[np.intp]:

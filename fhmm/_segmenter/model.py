@@ -31,7 +31,7 @@ from fhmm.evidence._wording import Wording
 METHODS = ("maxent", "topic", "word-frequency", "cohesion", "topic-cohesion")
 # With more of its words unknown than this, a text is taken for one in another language.
 MOSTLY_UNKNOWN = 0.5
-_MOST_LANGUAGES = 8  # whose words are remembered at once, at 6 MB or more for each
+_MOST_LANGUAGES = 8  # whose words are remembered at once, at 4 MB or more for each
 
 
 def as_foreign(reading: Reading) -> Reading:

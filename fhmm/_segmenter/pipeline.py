@@ -171,11 +171,13 @@ def score(model: Model, document: Document, options: Options, *, find_times: boo
     is_default = options.method == "maxent" and not model.sees_headings
     if is_default:
         probabilities = raised_at_headings(probabilities, seen, layout)
-    allowed = np.ones(len(probabilities), bool)
-    if layout.sentence_starts is None:
-        allowed[forbidden_gaps(seen._with(headings=reading.headings[is_seen]), probabilities)] = False
-    probabilities = probabilities[allowed] if model.sees_headings else moved_up(probabilities, allowed)
-    return Scored(document, reading, reading.gaps[is_seen][allowed], seen.offsets[allowed], probabilities, is_default)
+    gaps, offsets, headings = reading.gaps[is_seen], seen.offsets, reading.headings[is_seen]
+    if layout.sentence_starts is None and (forbidden := forbidden_gaps(seen, probabilities, headings)):
+        allowed = np.ones(len(probabilities), bool)
+        allowed[forbidden] = False
+        probabilities = probabilities[allowed] if model.sees_headings else moved_up(probabilities, allowed)
+        gaps, offsets = gaps[allowed], offsets[allowed]
+    return Scored(document, reading, gaps, offsets, probabilities, is_default)
 
 
 def cut(scored: Scored, options: Options) -> tuple[Offsets, Offsets | None]:

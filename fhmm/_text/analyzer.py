@@ -106,7 +106,7 @@ class Analyzer:
         folded: list[str] = []
         terms: list[str | None] = []
         for start in range(0, len(spellings), _BLOCK):
-            words = self._fold(spellings[start : start + _BLOCK])
+            words = self.folded(spellings[start : start + _BLOCK])
             folded += words
             terms += self._terms(words)
         if self.extra_stop_words:
@@ -124,15 +124,16 @@ class Analyzer:
         """An entry such as "New York" or "said," stands for the words that a text would have there."""
         words = list(self.extra_stop_words)
         if not self.verbatim:
-            words += self._fold(scan("\n".join(words), language=self.language).spellings)
+            words += self.folded(scan("\n".join(words), language=self.language).spellings)
         return frozenset(self._terms(words))
 
-    def _fold(self, spellings: list[str]) -> list[str]:
+    def folded(self, spellings: list[str]) -> list[str]:
+        """Return each spelling's folded form."""
         if self.verbatim:
             return spellings
-        if self.language != "tr" and all(map(str.isascii, spellings)):
-            return list(map(str.lower, spellings))
-        return [fold(spelling, self.language) for spelling in spellings]
+        if self.language == "tr":
+            return [fold(spelling, "tr") for spelling in spellings]
+        return [spelling.lower() if spelling.isascii() else fold(spelling, self.language) for spelling in spellings]
 
     def _terms(self, folded: list[str]) -> list[str | None]:
         own_list = self.stop_words is None
@@ -143,7 +144,7 @@ class Analyzer:
         counted = [
             word not in stop_words
             and 0 < len(word) <= MAX_TERM_CHARACTERS
-            and ((len(word) > 2 and word.isalpha()) or not (own_list and _is_function_form(word)))
+            and ((len(word) > 2 and word.isalpha()) or not (own_list and (word.isdecimal() or _is_function_form(word))))
             for word in words
         ]
         kept = list(compress(words, counted))

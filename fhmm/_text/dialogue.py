@@ -22,7 +22,7 @@ Span = tuple[int, int]
 _SIGNS_OF_TIMES = {
     ":": re.compile(r":(?<=\d:)\d"),
     ";": re.compile(r";(?<=\d;)\d\d;"),
-    "-": re.compile(r"-(?<=\ds -)"),
+    "s -": re.compile(r"s -(?<=\ds -)"),
     "\n": re.compile(r"\n[\[(]?\d[\dhm.]*+(?:s\b| ?-+>| ?[-–] ?\d|\t\d)"),
 }
 # Speakers overlap, so a time may be a little out of order.

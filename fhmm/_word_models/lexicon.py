@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
+from fhmm._kernels import units
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, stem_keys
 
@@ -35,7 +36,7 @@ class Lexicon:
     ) -> None:
         self.language, self.stems, self.probabilities, self.vectors = language, list(stems), probabilities, vectors
         self._rows = WordTable(self.stems)
-        self._with_unseen = np.append(probabilities, np.float32(UNSEEN))
+        self._known = np.ascontiguousarray(probabilities, np.float32)
 
     def rows(self, stems: Sequence[str]) -> NDArray[np.int32]:
         """Return each stem's row, or -1."""
@@ -49,11 +50,10 @@ class Lexicon:
         rows = self._rows.look_up(reading.cached(stem_keys))
         if reading.language != self.language:
             rows[:] = -1
-        probabilities = self._with_unseen.take(rows)
-        terms, _, counts = reading.content
-        common = probabilities + (counts - 1).astype(np.float32) * np.float32(_OWN_WEIGHT / (len(terms) + 500))
-        rarity = np.maximum(-4 - np.log(np.maximum(common, UNSEEN)), 1)
-        return Entries(rows, probabilities, rarity, int(counts.dot(rows < 0)) / max(1, len(terms)))
+        (terms, _, counts), found = reading.content, np.empty((2, len(rows)), np.float32)
+        probabilities, rarity, repeat_weight = found[0], found[1], _OWN_WEIGHT / (len(terms) + 500)
+        n_unknown = units.weigh_stems(self._known, rows, counts, UNSEEN, repeat_weight, probabilities, rarity)
+        return Entries(rows, probabilities, rarity, n_unknown / max(1, len(terms)))
 
     def _state(self) -> State:
         return {

@@ -3,11 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._kernels import surface
 from fhmm._reading.reading import Reading
-from fhmm._text.layout import PARAGRAPH_GAP
 from fhmm.evidence._base import Evidence
-
-_USUAL_PARAGRAPH, _LONG_PARAGRAPH = 60, 500  # words
 
 
 class Position(Evidence):
@@ -28,17 +26,6 @@ class Position(Evidence):
     )
 
     def features(self, reading: Reading) -> NDArray[np.float32]:
-        gaps, n_words = reading.gaps, len(reading.forms)
-        out = np.zeros((len(self.feature_names), len(gaps)), np.float32)
-        if len(gaps) == 0:
-            return out.T
-        share = gaps / n_words
-        out[:4] = share, 4 * share * (1 - share), np.sqrt(share), np.sqrt(1 - share)
-        out[4:6] = np.log1p([gaps, n_words - gaps])
-        out[6], out[7] = np.log([n_words, n_words / (len(gaps) + 1)])
-        is_break = (reading.gap_kinds[gaps] == PARAGRAPH_GAP) | (reading.speakers[1:] != reading.speakers[:-1])
-        if is_break.any():
-            breaks = np.concatenate([[0], gaps[is_break], [n_words]])
-            distances = gaps - breaks[breaks.searchsorted(gaps) - 1], breaks[breaks.searchsorted(gaps, "right")] - gaps
-            out[8:] = np.log(np.minimum(distances, _LONG_PARAGRAPH) / _USUAL_PARAGRAPH)
-        return out.T
+        out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
+        surface.place_gaps(reading.edges, reading.gap_kinds, reading.speakers, out)
+        return out

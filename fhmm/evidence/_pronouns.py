@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._kernels import surface
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, folded_keys
 from fhmm.evidence._base import Evidence
@@ -12,7 +13,6 @@ _SUBJECTS = ("he", "she", "it", "they")
 _OTHERS = ("him", "his", "himself", "her", "hers", "herself", "its", "itself", "them", "their", "theirs", "themselves")
 _CLITICS = ("", "'s", "'d", "'ll", "'re", "'ve")
 _PRONOUNS = WordTable([*_OTHERS, *(subject + clitic for subject in _SUBJECTS for clitic in _CLITICS)])
-_FIRST_FIVE = np.arange(5)[:, None]
 
 
 class Pronouns(Evidence):
@@ -24,8 +24,5 @@ class Pronouns(Evidence):
     def features(self, reading: Reading) -> NDArray[np.float32]:
         out = np.zeros((len(reading.gaps), 2), np.float32)
         if reading.language == "en":
-            opening = reading.forms.take(reading.gaps + _FIRST_FIVE, mode="clip")
-            found = _PRONOUNS.look_up(reading.cached(folded_keys)).take(opening) >= 0
-            out[:, 0] = found.any(axis=0)
-            out[:, 1] = found[0]
+            surface.find_in_openings(_PRONOUNS.look_up(reading.cached(folded_keys)), reading.forms, reading.gaps, out)
         return out

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import units
+from fhmm._kernels import surface
 from fhmm._reading.reading import Reading
 from fhmm.evidence._base import Evidence
 
@@ -21,7 +21,7 @@ _MARK_KINDS = _mark_kinds()
 
 
 def _shapes(spellings: list[str]) -> NDArray[np.uint8]:
-    return np.array([word.istitle() + 2 * word.isdigit() for word in spellings], np.uint8)
+    return np.frombuffer(bytes([word.istitle() + 2 * word.isdigit() for word in spellings]), np.uint8)
 
 
 class Structure(Evidence):
@@ -55,11 +55,10 @@ class Structure(Evidence):
         if len(gaps) == 0:
             return out
         shapes = reading.per_spelling(_shapes)
-        units.measure(reading.edges, reading.content.starts, reading.gap_kinds, reading.forms, shapes, out)
-        units.find_marks(reading.text, reading.spans[:, 1][gaps - 1], reading.offsets, _MARK_KINDS, out[:, 17:])
+        surface.measure(reading.edges, reading.content.starts, reading.gap_kinds, reading.forms, shapes, speakers, out)
+        surface.find_marks(reading.text, reading.spans, gaps, reading.offsets, _MARK_KINDS, out[:, 17:])
         if np.count_nonzero(reading.headings):
             out[:, 10], out[:, 11] = reading.headings, 1
-        out[:, 12], out[:, 13] = speakers[1:] != speakers[:-1], speakers[-1] >= 0
         if n_pauses := np.count_nonzero(pauses):
             usual = np.median(pauses[pauses > 0]) if 2 * n_pauses > len(gaps) else 0
             out[:, 14] = np.log((pauses + 1) / (usual + 1)).clip(0, 2.5)

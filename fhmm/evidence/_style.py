@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import units
+from fhmm._kernels import surface
 from fhmm._reading import windows
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import folded_keys
@@ -27,15 +27,14 @@ class Style(Evidence):
         if len(out) == 0:
             return out
         edges, n = reading.edges, len(windows.NAMES)
-        lengths = edges[1:] - edges[:-1]
+        lengths = (edges[1:] - edges[:-1]).astype(np.float32)
         counts = np.zeros((len(lengths), _N_FUNCTION_WORDS), np.float32)
         space = np.zeros((2, len(reading.cached(folded_keys))), np.int32)
-        units.count_function_words(reading.terms, reading.forms, edges, space, counts)
-        windows.vector_cosines(reading, counts, out[:, :n], centre_by=lengths.astype(np.float32))
+        surface.count_function_words(reading.terms, reading.forms, edges, space, counts)
+        windows.vector_cosines(reading, counts, out[:, :n], centre_by=lengths)
         if reading.speakers[-1] >= 0:
             spoken = np.zeros((len(lengths), _N_SPEAKERS), np.float32)
             spoken[np.arange(len(lengths)), reading.speakers % _N_SPEAKERS] = lengths
             windows.vector_cosines(reading, spoken, out[:, n : 2 * n])
-        bounds = windows.windows(reading)[_PACE_WINDOWS].transpose(1, 0, 2).reshape(-1, len(out))
-        out[:, 2 * n :] = np.log((edges[bounds] - reading.gaps) / (bounds - np.arange(1, len(out) + 1))).T
+        surface.measure_pace(edges, windows.windows(reading)[_PACE_WINDOWS], out[:, 2 * n :])
         return out

@@ -69,24 +69,15 @@ class WordFrequency(Evidence):
         return out
 
     def _profile(self, reading: Reading, window: int) -> _Profile:
-        gaps, n_words = reading.gaps, len(reading.terms)
-        log_ratio, n_left, n_right = self._slide(reading, window)
-        per_word = log_ratio / np.maximum((n_left + n_right) / 2, 1)
-        level = per_word.sum() / max(len(gaps), 1)
-        rise = per_word - level
-
+        gaps, n_words, slid = reading.gaps, len(reading.terms), self._slide(reading, window)
+        window = max(min(window, n_words), 1)
+        rows, stack = np.empty((4, len(gaps))), np.empty(len(gaps), np.int64)
+        level = windows.profile(slid, gaps, n_words, _MARGIN * window, _PEAK_RADIUS * window, stack, rows)
+        per_word, rise, balance, isolation = rows
         # A window of a few words shares little with any other, which looks like a change of topic.
-        balance = np.log((np.minimum(n_left, n_right) + 0.1) / (np.maximum(n_left, n_right) + 5))
         log_odds = _RISE_WEIGHT * rise + _BALANCE_WEIGHT * balance
         log_odds += _LEVEL_WEIGHT * max(level, _LOWEST_LEVEL) + _INTERCEPT
-        window = max(min(window, n_words), 1)
-        at_ends = np.minimum(gaps, n_words - gaps) < _MARGIN * window
-        log_ratio[at_ends] = -np.inf
-
-        radius = _PEAK_RADIUS * window
-        distances = np.where(at_ends, 0.1 * radius, radius)
-        windows.isolation(log_ratio, gaps, np.empty(len(gaps), dtype=np.int64), distances)
-        return _Profile(per_word, rise, distances / radius, log_odds)
+        return _Profile(per_word, rise, isolation, log_odds)
 
     def _slide(self, reading: Reading, window: int) -> NDArray[np.float64]:
         """Return ``(3, n_gaps)``: log P_two - log P_one, and the content words in the left and right windows."""

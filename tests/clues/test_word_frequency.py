@@ -67,14 +67,20 @@ def test_sliding_equals_the_definition(reading, window):
     assert_allclose(WordFrequency(TRIPLES)._slide(reading, window)[0], expected, atol=1e-4)
 
 
-@given(st.lists(st.tuples(st.integers(0, 5), st.integers(1, 9)), max_size=30))
-def test_isolation_is_the_distance_to_a_higher_gap(points):
-    heights, steps = np.array(points, dtype=np.int64).reshape(-1, 2).T
-    gaps, found = steps.cumsum(), np.full(len(points), 20.0)
-    windows.isolation(heights.astype(float), gaps, np.empty_like(gaps), found)
-    apart = gaps[:, None] - gaps
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 4), st.integers(0, 4), st.integers(1, 9)), max_size=30))
+def test_the_profile_equals_its_definition(points):
+    heights, left, right, steps = np.array(points, dtype=np.int64).reshape(-1, 4).T
+    gaps, found = steps.cumsum(), np.empty((4, len(points)))
+    slid = np.array([heights, left, right], float)
+    level = windows.profile(slid, gaps, steps.sum() + 1, 6, 20, np.empty_like(gaps), found)
+    per_word, at_ends = heights / np.maximum((left + right) / 2, 1), (gaps < 6) | (gaps > steps.sum() - 5)
+    assert level == pytest.approx(per_word.sum() / max(len(gaps), 1))
+    balance = np.log((np.minimum(left, right) + 0.1) / (np.maximum(left, right) + 5))
+    apart, heights = gaps[:, None] - gaps, np.where(at_ends, -np.inf, heights)
     higher = (heights > heights[:, None]) | ((heights == heights[:, None]) & (apart > 0))
-    assert_array_equal(found, np.where(higher, abs(apart), 20).min(axis=1, initial=20))
+    distances = np.minimum(np.where(higher, abs(apart), 20).min(axis=1, initial=20), np.where(at_ends, 2, 20))
+    assert_allclose(found, [per_word, per_word - level, balance, distances / 20], atol=1e-12)
+    assert_array_equal(found[3] == 1, distances == 20)
 
 
 def test_fit_recovers_the_triples_and_shards_add():

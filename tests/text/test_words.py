@@ -105,7 +105,7 @@ def test_any_text_gives_consistent_arrays(text, tokenizer):
 def test_texts_scanned_together_do_not_affect_each_other(texts):
     lexicon = scanner.Spellings()
     forms, offsets, gap_kinds = scan_together(texts, lexicon, "en")
-    spellings = lexicon.take_new()
+    spellings = lexicon.chosen(np.arange(len(lexicon)))
     for text, start, end in zip(texts, offsets, offsets[1:], strict=False):
         assert [spellings[form] for form in forms[start:end]] == words_of(text)
         assert np.array_equal(gap_kinds[start:end], scan(text).gap_kinds)
