@@ -4,8 +4,9 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
-from fhmm._labelling import candidates, title_model
+from fhmm._labelling import candidates, speakers, title_model, word_facts
 from fhmm._labelling.keywords import keywords
+from fhmm._labelling.phrases import RankedPhrases
 from fhmm._labelling.titles import titles
 from fhmm._reading.prepare import read
 from fhmm._reading.word_cache import WordCache
@@ -43,6 +44,9 @@ class Titles(Labels):
         self.words = candidates.describe_words(self.text, self.edges, len(self.reading.stems))
         self.chances = self.model.words(self.words.features).ravel()
 
+    def time_describing_new_spellings(self, n_words):
+        word_facts.describe(self.reading.spellings, self.model.lexicon, "en")
+
     def time_tagging(self, n_words):
         candidates.tag(self.reading, self.reading.terms, self.model.lexicon, "en")
 
@@ -50,7 +54,16 @@ class Titles(Labels):
         candidates.describe_words(self.text, self.edges, len(self.reading.stems))
 
     def time_describing_phrases(self, n_words):
-        candidates.describe_phrases(self.text, self.edges, self.words, self.chances, is_tagged=True)
+        candidates.describe_phrases(self.text, self.edges, self.words, self.chances)
+
+    def time_word_network(self, n_words):
+        self.model.words(self.words.features)
+
+    def time_ranking_phrases(self, n_words):
+        RankedPhrases(self.reading, self.text, self.edges, self.model)
+
+    def time_finding_speakers(self, n_words):
+        speakers.speakers_spellings(self.reading, self.text, NO_LAYOUT, self.model.lexicon)
 
     def time_titles(self, n_words):
         titles(self.reading, NO_LAYOUT, np.append(0, self.reading.spans[self.starts[1:], 0]), self.keywords)

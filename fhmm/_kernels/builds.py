@@ -9,6 +9,8 @@ SCALAR = frozenset(
         "phrases",
         "scanner",
         "sentences",
+        "speakers",
+        "spelling_facts",
         "surface",
         "tally",
         "title_phrases",

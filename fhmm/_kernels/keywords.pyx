@@ -1,11 +1,20 @@
 """Rank the terms of each segment, in two passes over its words."""
 
-from libc.math cimport log
+from libc.math cimport log, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdlib cimport calloc, free
 
-# The columns of term_sums. All but the first are of the current segment.
+from fhmm._kernels.word_facts cimport KEYWORD_CLASS
+
+# The columns of the weights of a class.
 cdef enum:
-    TOTAL, COUNT, WEIGHT, VOTES, WORD
+    OWN, ON_NEXT, VOTE
+
+
+cdef struct Term:
+    int32_t total  # in the whole text; the others are of one segment
+    int32_t count, word
+    double weight, votes
 
 
 cdef inline double score_of(
@@ -37,59 +46,63 @@ def rank(
     const int32_t[::1] terms,
     const int32_t[::1] forms,
     const uint8_t[::1] gap_kinds,
-    const uint8_t[::1] classes,
+    const uint8_t[:, ::1] facts,
     const double[:, ::1] class_weights,
     const float[::1] rarity,
     const int64_t[::1] starts,
-    double[:, ::1] term_sums,
-    double[::1] form_votes,
     uint8_t[::1] seen_inside,
-    double[:, ::1] scores,
     int64_t[:, ::1] best,
 ):
-    """Fill ``best`` with one word for each of a segment's best terms, in that term's commonest spelling.
+    """Fill ``best`` with one word for each of a segment's best terms, in that term's commonest spelling; then -1.
 
-    terms, forms, gap_kinds: (n_words,). classes: (n_forms,), a row of class_weights: (n_classes, 3), which holds
-    a word's own weight, its factor on the next word's, and its vote for its spelling. rarity: (n_terms,).
-    starts: (n_segments,). Zeroed scratch: term_sums (n_terms, 5), form_votes (n_forms,), scores (n_segments, n_best).
+    terms, forms, gap_kinds: (n_words,). facts: (n_forms, N_FACTS), whose keyword class is a row of class_weights:
+    (n_classes, 3), which holds a word's own weight, its factor on the next word's, and its vote for its spelling.
+    rarity: (n_terms,). starts: (n_segments,). best: (n_segments, n_best).
     seen_inside: (n_forms,), set where the spelling occurs other than first in a sentence.
-    best: (n_segments, n_best), left as it was past the last term that scores.
     """
     cdef Py_ssize_t n_words = terms.shape[0], n_segments = starts.shape[0], n_best = best.shape[1]
-    cdef Py_ssize_t segment, word, end
-    cdef int32_t term, form
-    cdef double weight
-    cdef double* sums
-    with nogil:
-        for word in range(n_words):
-            if terms[word] >= 0:
-                term_sums[terms[word], TOTAL] += 1
-                seen_inside[forms[word]] |= gap_kinds[word] == 0
-        for segment in range(n_segments):
-            end = starts[segment + 1] if segment + 1 < n_segments else n_words
-            for word in range(starts[segment], end):
-                term, form = terms[word], forms[word]
-                weight = class_weights[classes[form], 0]
-                if term < 0 or weight == 0:
-                    continue
-                if word > 0 and gap_kinds[word] == 0:
-                    weight *= class_weights[classes[forms[word - 1]], 1]
-                sums = &term_sums[term, 0]
-                sums[COUNT] += 1
-                sums[WEIGHT] += weight
-                # A capital at the start of a sentence says nothing about the usual spelling.
-                form_votes[form] += class_weights[classes[form], 2] * (1.0 if gap_kinds[word] == 0 else 0.125)
-                if form_votes[form] > sums[VOTES]:
-                    sums[VOTES] = form_votes[form]
-                    sums[WORD] = word
-            for word in range(starts[segment], end):
-                term = terms[word]
-                form_votes[forms[word]] = 0
-                if term < 0 or term_sums[term, COUNT] == 0:
-                    continue
-                sums = &term_sums[term, 0]
-                weight = score_of(
-                    sums[WEIGHT], sums[COUNT], sums[TOTAL], end - starts[segment], n_words - (end - starts[segment])
-                )
-                insert(weight * rarity[term], <int64_t>sums[WORD], &scores[segment, 0], &best[segment, 0], n_best)
-                sums[COUNT] = sums[WEIGHT] = sums[VOTES] = 0
+    cdef Py_ssize_t segment, word, start, end, index
+    cdef Term* sums = <Term*>calloc(rarity.shape[0] + 1, sizeof(Term))
+    cdef double* form_votes = <double*>calloc(facts.shape[0], sizeof(double))
+    cdef double* scores = <double*>calloc(n_best, sizeof(double))
+    cdef const double* weights
+    cdef double weight, score
+    cdef Term* term
+    try:
+        if sums == NULL or form_votes == NULL or scores == NULL:
+            raise MemoryError
+        with nogil:
+            for word in range(n_words):
+                if terms[word] >= 0:
+                    sums[terms[word]].total += 1
+                    seen_inside[forms[word]] |= gap_kinds[word] == 0
+            for segment in range(n_segments):
+                start, end = starts[segment], starts[segment + 1] if segment + 1 < n_segments else n_words
+                for word in range(start, end):
+                    weights = &class_weights[facts[forms[word], KEYWORD_CLASS], 0]
+                    if terms[word] < 0 or weights[OWN] == 0:
+                        continue
+                    term, weight = sums + terms[word], weights[OWN]
+                    if word > 0 and gap_kinds[word] == 0:
+                        weight *= class_weights[facts[forms[word - 1], KEYWORD_CLASS], ON_NEXT]
+                    term.count += 1
+                    term.weight += weight
+                    # A capital at the start of a sentence says nothing about the usual spelling.
+                    form_votes[forms[word]] += weights[VOTE] * (1.0 if gap_kinds[word] == 0 else 0.125)
+                    if form_votes[forms[word]] > term.votes:
+                        term.votes, term.word = form_votes[forms[word]], <int32_t>word
+                for index in range(n_best):
+                    scores[index], best[segment, index] = 0, -1
+                for word in range(start, end):
+                    form_votes[forms[word]] = 0
+                    if terms[word] < 0 or sums[terms[word]].count == 0:
+                        continue
+                    term = sums + terms[word]
+                    score = score_of(term.weight, term.count, term.total, end - start, n_words - (end - start))
+                    # The root keeps a rare word said twice from beating the subject said ten times.
+                    insert(score * sqrtf(rarity[terms[word]]), term.word, scores, &best[segment, 0], n_best)
+                    term.count, term.weight, term.votes = 0, 0, 0
+    finally:
+        free(sums)
+        free(form_votes)
+        free(scores)

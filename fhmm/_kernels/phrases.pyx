@@ -2,8 +2,7 @@
 
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
-cdef extern from "Python.h":
-    const char* PyUnicode_AsUTF8AndSize(object text, Py_ssize_t* size) except NULL
+from fhmm._kernels.fingerprints cimport Word, encoded, fingerprint_of
 
 cdef extern from *:
     """
@@ -14,10 +13,6 @@ cdef extern from *:
     #endif
     """
     void fetch_ahead(const void* address) nogil
-
-cdef struct Word:
-    const uint8_t* bytes
-    Py_ssize_t size
 
 cdef enum:
     N_TAGS = 4  # none, person, place, company
@@ -36,27 +31,6 @@ cdef enum:
 
 cdef enum:
     OPENS, AFTER, CLOSES, BEFORE
-
-
-cdef inline Word encoded(text, list keep_alive) except *:
-    cdef Word word
-    try:
-        word.bytes = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
-    except UnicodeEncodeError:  # a user's tokenizer can give a lone surrogate
-        text = text.encode("utf-8", "backslashreplace").decode()
-        keep_alive.append(text)
-        word.bytes = <const uint8_t*> PyUnicode_AsUTF8AndSize(text, &word.size)
-    return word
-
-
-cdef inline uint64_t fingerprint_of(Word word) noexcept nogil:
-    """FNV-1a, mixed once more so that both halves depend on every byte."""
-    cdef uint64_t state = 0xCBF29CE484222325ULL
-    cdef Py_ssize_t index
-    for index in range(word.size):
-        state = (state ^ word.bytes[index]) * 0x100000001B3ULL
-    state = (state ^ (state >> 32)) * 0x9E3779B97F4A7C15ULL
-    return state ^ (state >> 29)
 
 
 cdef inline int32_t bucket(Word word, Py_ssize_t start, Py_ssize_t stop, uint32_t state) noexcept nogil:

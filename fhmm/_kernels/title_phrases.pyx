@@ -6,12 +6,13 @@ A phrase is a *group*, or two that "of" links. A group is adjectives, possessive
 
 from libc.math cimport expf, logf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 from fhmm._kernels.word_facts cimport (
-    ADJECTIVE, ALONE, ALWAYS, BROKEN_OFF, COUNTABLE, DETERMINER, GIVEN_NAME, HEADING_RATE, HYPHEN, NAME, NOUN,
-    NOUN_SHARE, NUMBER, OF, PLURAL, POSSESSIVE, PREPOSITION, RARITY, SPACE, STOP, THE, UNFIT,
+    ADJECTIVE, ALONE, ALWAYS, BROKEN_OFF, COUNTABLE, DETERMINER, END, FIRST, GIVEN_NAME, HEADING_RATE, HEADING_TERMS,
+    HYPHEN, N_MENTIONS, N_TERMS, N_WEAKNESSES, NAME, NOUN, NOUN_SHARE, NUMBER, OF, PLURAL, POSSESSIVE, PREPOSITION,
+    RARITY, SEGMENT, SPACE, STOP, TAKES_THE, THE, UNFIT, Text, fact, text_of,
 )
 
 cdef enum:
@@ -22,25 +23,27 @@ cdef enum:
     MOSTLY_VERB = 90  # shares of a word's uses as a noun, of 255
     SELDOM_VERB = 200
     OFTEN = 5  # mentions, from which even a given name or a doubtful noun is a subject
+    EVERYDAY = 115  # the rarity of one word in 15,000
     NO_CLASS = 255
+
+# Columns of the words' features.
+cdef enum:
+    LOG_COUNT = 0
+    SPREAD = 28  # the share of the segments that use the word
+    ONE_SEGMENT = 29  # the same for a word of one segment
 
 cdef float UNSEEN_CHANCE = 0.01  # of a word that was not worth describing
 cdef float LEAST_SHARE = 0.15  # of the best word's chance, that a phrase's best word must have
-cdef float HEADING_TERMS = 3
+cdef float MOST_SEGMENTS = 0.7  # the share that may use a word which is a title by itself
 
 N_FEATURES = 24
 
 
-cdef struct Text:
-    const int32_t* terms
-    const int32_t* forms
-    const uint8_t* facts
-    Py_ssize_t n_facts
-    const uint8_t* joints
-    const uint8_t* classes
+cdef struct Words:  # as ``title_words`` described them
     const int32_t* rows
+    const float* features
+    Py_ssize_t n_features
     const float* chances
-    bint is_tagged
 
 
 cdef struct Mention:
@@ -63,13 +66,13 @@ cdef struct Phrases:
     Phrase found[MOST_PHRASES]
 
 
-cdef inline uint8_t fact(const Text* text, Py_ssize_t word, int column) noexcept nogil:
-    return text.facts[text.forms[word] * text.n_facts + column]
+cdef inline float chance_of(const Words* words, Py_ssize_t word) noexcept nogil:
+    cdef float described = words.chances[max(words.rows[word], 0)]  # read in any case, which saves a branch
+    return described if words.rows[word] >= 0 else UNSEEN_CHANCE
 
 
-cdef inline float chance_of(const Text* text, Py_ssize_t word) noexcept nogil:
-    cdef float described = text.chances[max(text.rows[word], 0)]  # read in any case, which saves a branch
-    return described if text.rows[word] >= 0 else UNSEEN_CHANCE
+cdef inline float feature_of(const Words* words, Py_ssize_t word, int column) noexcept nogil:
+    return words.features[words.rows[word] * words.n_features + column] if words.rows[word] >= 0 else 0
 
 
 cdef inline uint64_t mixed(uint64_t state, int32_t number) noexcept nogil:
@@ -102,7 +105,7 @@ cdef inline uint8_t role_of(const Text* text, Py_ssize_t first, Py_ssize_t last)
     return role if role <= POSSESSIVE else ADJECTIVE
 
 
-cdef inline bint add_words(const Text* text, Mention* mention, Py_ssize_t end) noexcept nogil:
+cdef inline bint add_words(const Text* text, const Words* words, Mention* mention, Py_ssize_t end) noexcept nogil:
     """Lengthen a mention. Return False if it grows too long, repeats a word, or is a web address."""
     cdef Py_ssize_t word, earlier
     cdef float chance
@@ -117,7 +120,7 @@ cdef inline bint add_words(const Text* text, Mention* mention, Py_ssize_t end) n
         for earlier in range(mention.start, word):
             if text.terms[earlier] == text.terms[word]:
                 return False
-        chance = chance_of(text, word)
+        chance = chance_of(words, word)
         mention.key, mention.head = mixed(mention.key, text.terms[word]), word
         mention.least, mention.most = min(mention.least, chance), max(mention.most, chance)
         mention.total += chance
@@ -161,7 +164,7 @@ cdef inline bint is_doubtful(
     const Text* text, Py_ssize_t first, Py_ssize_t last, uint8_t role, uint8_t previous
 ) noexcept nogil:
     """Whether the tagger is often wrong about such a step, so that only a phrase that is repeated can be trusted."""
-    if not text.is_tagged:  # only a capital or the word before shows a noun
+    if not text.is_english:  # only a capital or the word before shows a noun
         return previous != NO_CLASS or not (role == NAME or OF <= class_before(text, first) <= DETERMINER)
     if role > NUMBER:
         return False
@@ -176,7 +179,9 @@ cdef inline bint is_doubtful(
     return role == ADJECTIVE and previous == NAME
 
 
-cdef void read_from(const Text* text, Py_ssize_t start, Py_ssize_t end, float least, Phrases* phrases) noexcept nogil:
+cdef void read_from(
+    const Text* text, const Words* words, Py_ssize_t start, Py_ssize_t end, float least, Phrases* phrases
+) noexcept nogil:
     """Record each phrase that starts at this word."""
     cdef Mention mention = Mention(start, start, start, 0, 0, 0, 0, 1, 0, False, False, False)
     cdef Py_ssize_t first, last
@@ -199,12 +204,12 @@ cdef void read_from(const Text* text, Py_ssize_t start, Py_ssize_t end, float le
         elif role == ADJECTIVE and previous <= PLURAL:
             return
         mention.is_doubtful |= is_doubtful(text, first, last, role, previous)
-        if not add_words(text, &mention, last + 1):
+        if not add_words(text, words, &mention, last + 1):
             return
         # A name may stand without the noun that it qualifies; no other part of a group may.
         is_name = role == NAME and (first == start or is_name)
         is_complete = (role <= NAME or role == NUMBER) and mention.n_terms > 0 and (
-            not text.is_tagged or (following > NAME and following != POSSESSIVE) or (is_name and following <= PLURAL)
+            not text.is_english or (following > NAME and following != POSSESSIVE) or (is_name and following <= PLURAL)
         )
         if is_complete and mention.is_telling and mention.most >= least:
             record(text, &mention, phrases)
@@ -221,24 +226,26 @@ cdef inline bint may_start(const Text* text, Py_ssize_t word) noexcept nogil:
     """No phrase starts inside a compound or a name."""
     if text.joints[word] == HYPHEN or (text.classes[word] > POSSESSIVE and text.joints[word + 1] != HYPHEN):
         return False
-    return not (text.is_tagged and class_before(text, word) == NAME and text.classes[word] in (NAME, POSSESSIVE))
+    return not (text.is_english and class_before(text, word) == NAME and text.classes[word] in (NAME, POSSESSIVE))
 
 
-cdef void find_phrases(const Text* text, Py_ssize_t start, Py_ssize_t end, Phrases* phrases) noexcept nogil:
+cdef void find_phrases(
+    const Text* text, const Words* words, Py_ssize_t start, Py_ssize_t end, Phrases* phrases
+) noexcept nogil:
     """Record the phrases that hold a promising word."""
     cdef Py_ssize_t promising, word, unread = start
     cdef float least = 0
     for word in range(start, end):
-        least = max(least, LEAST_SHARE * chance_of(text, word))
+        least = max(least, LEAST_SHARE * chance_of(words, word))
     for promising in range(start, end):
-        if chance_of(text, promising) < least:
+        if chance_of(words, promising) < least:
             continue
         word = promising
         while word > max(unread, promising - LONGEST) and may_continue(text, word - 1):
             word -= 1
         for word in range(word, promising + 1):
             if may_start(text, word):
-                read_from(text, word, end, least, phrases)
+                read_from(text, words, word, end, least, phrases)
         unread = promising + 1
 
 
@@ -262,12 +269,29 @@ cdef inline bint takes_the(const Text* text, const Phrase* phrase) noexcept nogi
     return 3 * phrase.n_determined > 2 * phrase.n_singular
 
 
-cdef inline float uses_of(const Text* text, const float[:, ::1] word_features, Py_ssize_t word) noexcept nogil:
-    return expf(word_features[text.rows[word], 0]) if text.rows[word] >= 0 else 1
+cdef inline int count_weaknesses(const Text* text, const Words* words, const Phrase* phrase) noexcept nogil:
+    """A word by itself may well be in the author's heading, and yet tell a reader little.
+
+    It is weak if it needs "the", if it is an everyday one, and if most of the document's segments have it.
+    """
+    cdef Py_ssize_t word = phrase.shown.start
+    if phrase.shown.n_terms > 1:
+        return 0
+    cdef bint is_everyday = text.is_english and fact(text, word, RARITY) < EVERYDAY
+    cdef float widest = max(MOST_SEGMENTS, 2 * feature_of(words, word, ONE_SEGMENT))
+    return takes_the(text, phrase) + is_everyday + (feature_of(words, word, SPREAD) > widest)
+
+
+cdef void write_found(
+    int64_t* out, const Text* text, const Words* words, const Phrase* phrase, Py_ssize_t segment
+) noexcept nogil:
+    out[FIRST], out[END], out[TAKES_THE] = phrase.shown.start, phrase.shown.end, takes_the(text, phrase)
+    out[SEGMENT], out[N_TERMS], out[N_MENTIONS] = segment, phrase.shown.n_terms, phrase.count
+    out[N_WEAKNESSES] = count_weaknesses(text, words, phrase)
 
 
 cdef void write_features(
-    float* out, const Text* text, const float[:, ::1] word_features, const Phrase* phrase, Py_ssize_t start, float best
+    float* out, const Text* text, const Words* words, const Phrase* phrase, Py_ssize_t start, float best
 ) noexcept nogil:
     cdef const Mention* shown = &phrase.shown
     cdef float count = phrase.count
@@ -280,14 +304,14 @@ cdef void write_features(
         phrase.n_whole / count,
         phrase.n_determined / count,
         phrase.n_before_of / count,
-        min(count / uses_of(text, word_features, shown.start), <float>1),
-        min(count / uses_of(text, word_features, shown.head), <float>1),
+        min(count / expf(feature_of(words, shown.start, LOG_COUNT)), <float>1),
+        min(count / expf(feature_of(words, shown.head, LOG_COUNT)), <float>1),
         logf(1 + phrase.first - start),
         logf(shown.total / shown.n_terms),
         logf(shown.least),
         logf(shown.most),
-        logf(chance_of(text, shown.start)),
-        logf(chance_of(text, shown.head)),
+        logf(chance_of(words, shown.start)),
+        logf(chance_of(words, shown.head)),
         promise_of(text, phrase) / best,
         text.classes[shown.head] == PLURAL,
         text.classes[shown.head] == NAME,
@@ -300,29 +324,23 @@ cdef void write_features(
 
 
 def describe(
-    const int32_t[::1] terms,
-    const int32_t[::1] forms,
-    const uint8_t[:, ::1] facts,
-    const uint8_t[::1] joints,
-    const uint8_t[::1] classes,
+    tagged,
     const int64_t[::1] edges,
     const int32_t[::1] rows,
     const float[:, ::1] word_features,
     const float[::1] chances,
-    bint is_tagged,
     Py_ssize_t n_best,
     float[:, ::1] features,
     int64_t[:, ::1] found,
 ):
     """Write a row of ``features`` and of ``found`` for each segment's ``n_best`` phrases; return the number of rows.
 
-    The first eight arguments are as in ``title_words.describe``. chances: (n_rows,), that a title holds each word.
-    found: (room, 5) gets the segment, the first word, the end, the number of terms, and whether "the" should go first.
+    The first four arguments are as in ``title_words.describe``. chances: (n_rows,), that a title holds each word.
+    The columns of ``found`` are in ``word_facts.pxd``.
     """
-    cdef Text text = Text(
-        &terms[0], &forms[0], &facts[0, 0], facts.shape[1], &joints[0], &classes[0], &rows[0], &chances[0], is_tagged
-    )
-    cdef Phrases* phrases = <Phrases*>calloc(1, sizeof(Phrases))
+    cdef Text text = text_of(tagged)
+    cdef Words words = Words(&rows[0], &word_features[0, 0], word_features.shape[1], &chances[0])
+    cdef Phrases* phrases = <Phrases*>malloc(sizeof(Phrases))
     cdef float promises[MOST_PHRASES]
     cdef float best = 0
     cdef Py_ssize_t segment, rank, index, chosen, n_rows = 0
@@ -330,9 +348,10 @@ def describe(
     if phrases == NULL:
         raise MemoryError
     with nogil:
+        memset(phrases.slots, 0, sizeof(phrases.slots))
         for segment in range(edges.shape[0] - 1):
             phrases.size = 0
-            find_phrases(&text, edges[segment], edges[segment + 1], phrases)
+            find_phrases(&text, &words, edges[segment], edges[segment + 1], phrases)
             for index in range(phrases.size):
                 phrase = &phrases.found[index]
                 promises[index], phrases.slots[phrase.slot] = promise_of(&text, phrase), 0
@@ -346,9 +365,8 @@ def describe(
                 if rank == 0:
                     best = promises[chosen]
                 phrase, promises[chosen] = &phrases.found[chosen], 0
-                write_features(&features[n_rows, 0], &text, word_features, phrase, edges[segment], best)
-                found[n_rows, 0], found[n_rows, 1], found[n_rows, 2] = segment, phrase.shown.start, phrase.shown.end
-                found[n_rows, 3], found[n_rows, 4] = phrase.shown.n_terms, takes_the(&text, phrase)
+                write_features(&features[n_rows, 0], &text, &words, phrase, edges[segment], best)
+                write_found(&found[n_rows, 0], &text, &words, phrase, segment)
                 n_rows += 1
     free(phrases)
     return n_rows

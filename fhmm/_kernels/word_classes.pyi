@@ -4,14 +4,6 @@ from numpy.typing import NDArray
 def find_joints(
     text: str, spans: NDArray[np.int64], gap_kinds: NDArray[np.uint8], joints: NDArray[np.uint8]
 ) -> None: ...
-def mark_names(
-    spellings: list[str],
-    lowered: list[str],
-    known: NDArray[np.uint8],
-    is_open: NDArray[np.uint8],
-    longest_acronym: int,
-    facts: NDArray[np.uint8],
-) -> None: ...
 def tag(
     forms: NDArray[np.int32],
     facts: NDArray[np.uint8],
@@ -19,4 +11,5 @@ def tag(
     step_costs: NDArray[np.uint8],
     came_from: NDArray[np.uint8],
     classes: NDArray[np.uint8],
+    terms: NDArray[np.int32],
 ) -> None: ...

@@ -1,42 +1,39 @@
 """Find what joins each word to the one before it, and its part of speech."""
 
+from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from fhmm._kernels.word_facts cimport (
-    ADJECTIVE, BROKEN_OFF, CLASSES, COSTS, HYPHEN, LENGTH, MAY_BE_NAME, N_CHOICES, NAME, NOUN_SHARE, PAUSE, QUESTION,
-    SPACE, STOP, USUAL_CASE,
+    ALONE, BROKEN_OFF, CLASSES, COSTS, HYPHEN, MAY_BE_NAME, N_CHOICES, NAME, PAUSE, QUESTION, SPACE, STOP, UNFIT,
 )
 
 cdef extern from "Python.h":
-    Py_UCS4 PyUnicode_ReadChar(object text, Py_ssize_t index) except? <Py_UCS4>-1
+    Py_UCS4* PyUnicode_AsUCS4Copy(object text) except NULL
 
 cdef enum:
     REACH = 8  # characters between two words that are looked at
     LONGEST_STUTTER = 4
 
-cdef enum:
-    LOWER, CAPITALISED, CAPITALS
 
-
-cdef bint is_stutter(text, Py_ssize_t start, Py_ssize_t end, Py_ssize_t next_end) except -1:
+cdef bint is_stutter(const Py_UCS4* text, Py_ssize_t start, Py_ssize_t end, Py_ssize_t next_end) noexcept nogil:
     """Whether the word before a hyphen is how the word after it begins, as in "mo-model"."""
     cdef Py_ssize_t size = end - start, index
     if size > LONGEST_STUTTER or end + 1 + size > next_end:
         return False
     for index in range(size):
-        if <int>PyUnicode_ReadChar(text, start + index) | 32 != <int>PyUnicode_ReadChar(text, end + 1 + index) | 32:
+        if <int>text[start + index] | 32 != <int>text[end + 1 + index] | 32:
             return False
     return True
 
 
-cdef uint8_t joint_of(text, Py_ssize_t start, Py_ssize_t end) except 255:
+cdef uint8_t joint_of(const Py_UCS4* text, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     cdef uint8_t joint = SPACE
     cdef Py_ssize_t offset
     cdef Py_UCS4 character
-    if end - start == 1 and PyUnicode_ReadChar(text, start) == " ":
+    if end - start == 1 and text[start] == " ":
         return SPACE
     for offset in range(start, min(end, start + REACH)):
-        character = PyUnicode_ReadChar(text, offset)
+        character = text[offset]
         if character in " \n\r\xa0":
             continue
         if end - start == 1 and character in "-‐‑_./&":
@@ -54,44 +51,15 @@ def find_joints(text, const int64_t[:, ::1] spans, const uint8_t[::1] gap_kinds,
     """Fill ``joints`` (n_words + 1,). It sees the sentences inside a given unit, which ``gap_kinds`` does not."""
     cdef Py_ssize_t word, n_words = spans.shape[0]
     cdef uint8_t joint
-    joints[0] = joints[n_words] = STOP
-    for word in range(1, n_words):
-        joint = joint_of(text, spans[word - 1, 1], spans[word, 0])
-        if joint == HYPHEN and is_stutter(text, spans[word - 1, 0], spans[word - 1, 1], spans[word, 1]):
-            joint = BROKEN_OFF
-        joints[word] = STOP if gap_kinds[word] and joint < STOP and joint != BROKEN_OFF else joint
-
-
-def mark_names(
-    list spellings,
-    list lowered,
-    const uint8_t[::1] known,
-    const uint8_t[::1] is_open,
-    Py_ssize_t longest_acronym,
-    uint8_t[:, ::1] facts,
-):
-    """Add what each spelling's capitals say to its ``facts``, which are those of the word in lower case.
-
-    ``known`` (n_spellings,) says which the lexicon has, and ``is_open`` (n_classes,) whose words may also be names.
-    """
-    cdef Py_ssize_t form, choice
-    cdef uint8_t likeliest, usual_case
-    cdef bint is_name
-    for form in range(facts.shape[0]):
-        spelling, likeliest, usual_case = spellings[form], facts[form, CLASSES], facts[form, USUAL_CASE]
-        if not is_open[likeliest] or spelling == lowered[form]:
-            continue
-        if spelling[1:] == lowered[form][1:]:
-            facts[form, MAY_BE_NAME] = not (likeliest == ADJECTIVE and usual_case == CAPITALISED)
-            is_name = not known[form]
-        else:  # unless it is only shouted
-            is_name = not (
-                known[form] and usual_case != CAPITALS and facts[form, LENGTH] > longest_acronym and spelling.isupper()
-            )
-        if is_name:
-            facts[form, NOUN_SHARE] = 255
-            for choice in range(N_CHOICES):
-                facts[form, CLASSES + choice] = NAME
+    cdef Py_UCS4* characters = PyUnicode_AsUCS4Copy(text)
+    with nogil:
+        joints[0] = joints[n_words] = STOP
+        for word in range(1, n_words):
+            joint = joint_of(characters, spans[word - 1, 1], spans[word, 0])
+            if joint == HYPHEN and is_stutter(characters, spans[word - 1, 0], spans[word - 1, 1], spans[word, 1]):
+                joint = BROKEN_OFF
+            joints[word] = STOP if gap_kinds[word] and joint < STOP and joint != BROKEN_OFF else joint
+    PyMem_Free(characters)
 
 
 def tag(
@@ -101,10 +69,12 @@ def tag(
     const uint8_t[:, :, ::1] step_costs,
     uint8_t[:, ::1] came_from,
     uint8_t[::1] classes,
+    int32_t[::1] terms,
 ):
     """Fill ``classes`` (n_words,) with the cheapest path through the classes that each word can have: Viterbi's.
 
-    facts: (n_forms, n_facts). step_costs: (n_joints, n_classes, n_classes). Scratch: came_from (n_words, N_CHOICES).
+    In ``terms`` (n_words,), each word that is unfit for a title in its class becomes -1.
+    facts: (n_forms, N_FACTS). step_costs: (n_joints, n_classes, n_classes). Scratch: came_from (n_words, N_CHOICES).
     """
     cdef Py_ssize_t word, now, before, n_words = forms.shape[0]
     cdef int64_t totals[N_CHOICES]
@@ -136,6 +106,8 @@ def tag(
         for word in range(n_words - 1, -1, -1):
             classes[word] = choices_of(&facts[forms[word], 0], joints[word], as_name)[now]
             now = came_from[word, now]
+            if facts[forms[word], UNFIT] > ALONE + (classes[word] == NAME):
+                terms[word] = -1
 
 
 cdef inline const uint8_t* choices_of(const uint8_t* facts, uint8_t joint, const uint8_t* as_name) noexcept nogil:

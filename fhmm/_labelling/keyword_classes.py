@@ -1,8 +1,10 @@
 """How well a word would do as a keyword, judged from its spelling alone."""
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +17,6 @@ CLASS_WEIGHTS = np.array(
     [[0, 1, 0], [0.4, 1, 0.4], [1, 1, 1], [1, 1, 0.6], [0, 1.3, 0], [0, 0.5, 0]],
     dtype=np.float64,
 )
-LONGEST_WORD = 30
 
 
 def _words(text: str) -> frozenset[str]:
@@ -76,7 +77,6 @@ _BEFORE_NOUN = {
 _BEFORE_VERB = {"en": _words("to i we you he she they who will would can could should may might must not is are be")}
 # Adverbs, participles, comparatives and contractions; a noun that looks like one still wins if it is repeated.
 _WEAK_ENDINGS = {"en": ("ly", "ed", "ous", "ful", "less"), "es": ("mente",), "it": ("mente",), "pt": ("mente",)}
-_SHORTEST_ROOT = 3
 # The Greek list has no accents, and the Romanian one has cedillas for commas.
 _AS_LISTED = {"el": str.maketrans("άέήίόύώ", "αεηιουω"), "ro": str.maketrans("șț", "şţ")}
 _CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
@@ -85,18 +85,28 @@ _NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*|v\d+\.[\d.]+")
 _NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月日]+")
 
 
+class Rules(NamedTuple):
+    """What ``_kernels/spelling_facts.pyx`` classifies the words of one language by."""
+
+    listed: dict[str, int]
+    weak_endings: tuple[str, ...]
+    unusual_class: Callable[[str], int | None]
+
+
 @cache
-def _listed(language: str) -> dict[str, int]:
+def rules(language: str) -> Rules:
+    """Return a language's rules, which are for words in lower case."""
     lists = (
         (frozenset() if language == "en" else common_words(language), WEAK),
         (function_words(language) | _DULL_ANYWHERE | _DULL.get(language, frozenset()), NEVER),
         (_BEFORE_VERB.get(language, frozenset()), BEFORE_VERB),
         (_BEFORE_NOUN.get(language, frozenset()), BEFORE_NOUN),
     )
-    return {word: kind for words, kind in lists for word in words}
+    listed = {word: kind for words, kind in lists for word in words}
+    return Rules(listed, _WEAK_ENDINGS.get(language, ()), partial(_unusual_class, language))
 
 
-def _unusual_class(word: str, language: str) -> int | None:
+def _unusual_class(language: str, word: str) -> int | None:
     """Return the class of a word that is more than plain letters, if that decides it."""
     if UNSPACED.match(word):
         straddles = GRAMMAR.search(word) or len(KATAKANA.findall(word)) == 1
@@ -108,32 +118,3 @@ def _unusual_class(word: str, language: str) -> int | None:
     if len(word.strip("_.-")) < 2 or _NUMBER.fullmatch(word) or (language == "en" and _CONTRACTION.search(word)):
         return NEVER
     return None
-
-
-def classify(spellings: list[str], language: str) -> bytes:
-    """Return each spelling's row in ``CLASS_WEIGHTS``."""
-    listed, weak_endings = _listed(language), _WEAK_ENDINGS.get(language, ())
-    classes = bytearray()
-    for spelling in spellings:
-        word = spelling.lower()
-        kind = NEVER if len(spelling) > LONGEST_WORD else listed.get(word)
-        if kind is None and not (word.isascii() and word.isalpha()):
-            kind = _unusual_class(word, language)
-        if kind is not None:
-            classes.append(kind)
-        elif len(word) < 2:
-            classes.append(NEVER)
-        elif word != spelling:
-            classes.append(CAPITALISED)
-        elif word.endswith(weak_endings) and _has_weak_ending(word, weak_endings):
-            classes.append(WEAK)
-        else:
-            classes.append(WEAK if len(word) == 2 and word.isascii() else ORDINARY)
-    return bytes(classes)
-
-
-def _has_weak_ending(word: str, endings: tuple[str, ...]) -> bool:
-    """Short words, and those like "speed", only seem to have one."""
-    if word.endswith("ed"):
-        return len(word) > _SHORTEST_ROOT + 2 and word[-3] != "e"
-    return word[_SHORTEST_ROOT:].endswith(endings)

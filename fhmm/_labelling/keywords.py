@@ -1,20 +1,20 @@
 """The words that set each segment apart."""
 
 import re
-from functools import cache
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._decoding.forbidden_gaps import ADDRESS, LONGEST_HEADING
 from fhmm._kernels import keywords as kernel
+from fhmm._labelling import title_model
 from fhmm._labelling.function_words import language_of
-from fhmm._labelling.keyword_classes import CAPITALISED, CLASS_WEIGHTS, WEAK, classify
+from fhmm._labelling.keyword_classes import CAPITALISED, CLASS_WEIGHTS, WEAK
 from fhmm._labelling.unspaced import UNSPACED, whole_word
+from fhmm._labelling.word_classes import KEYWORD_CLASS
+from fhmm._labelling.word_facts import Facts, facts_of
 from fhmm._reading.prepare import without_spans
 from fhmm._reading.reading import Reading
-from fhmm._reading.word_cache import PerSpelling
 from fhmm._text.layout import PARAGRAPH_GAP
 
 # Text that is not prose, by a character that it must hold.
@@ -43,8 +43,8 @@ def keywords(
     """
     n_words = len(reading.terms)
     firsts = np.asarray(starts).tolist()
-    if len(rarity) != len(reading.stems):
-        raise ValueError(f"rarity has {len(rarity)} weights for {len(reading.stems)} stems.")
+    if len(rarity) != len(reading.vocabulary_ids):
+        raise ValueError(f"rarity has {len(rarity)} weights for {len(reading.vocabulary_ids)} stems.")
     if firsts and (firsts != sorted(firsts) or firsts[0] < 0 or firsts[-1] > n_words):
         raise ValueError(f"starts must ascend from 0 to at most {n_words}.")
     if not n_words or n_keywords < 1:
@@ -69,7 +69,7 @@ def keywords(
         for word, form in zip(words, forms, strict=True):
             if word < 0 or len(chosen) == n_keywords:
                 break
-            label = reading.spellings[form]
+            label = reading._spelling(form)
             if not (label.isascii() and label.islower() and label.isalpha()):
                 if len(label) <= 4 and UNSPACED.match(label):
                     label = whole_word(reading, word, first, end)
@@ -87,30 +87,16 @@ def rank(
     reading: Reading, terms: NDArray[np.int32], starts: NDArray[np.int64], rarity: NDArray[np.float32], n_best: int
 ) -> tuple[NDArray[np.int64], bytearray]:
     """Return a word for each segment's best terms, then -1; and which spellings occur inside a sentence."""
-    n_forms = len(reading.spellings)
-    best = np.full((len(starts), n_best), -1, dtype=np.int64)
-    seen_inside = bytearray(n_forms)
+    best, seen_inside = np.empty((len(starts), n_best), np.int64), bytearray(reading._n_spellings)
+    rarity, starts = np.ascontiguousarray(rarity, np.float32), np.ascontiguousarray(starts, np.int64)
     kernel.rank(
-        terms,
-        reading.forms,
-        reading.gap_kinds,
-        reading.per_spelling(_classifier(reading.cached(language_of))),
-        CLASS_WEIGHTS,
-        # The root keeps a rare word said twice from beating the subject said ten times.
-        np.sqrt(rarity, dtype=np.float32),
-        np.ascontiguousarray(starts, dtype=np.int64),
-        np.zeros((len(rarity), 5)),
-        np.zeros(n_forms),
-        seen_inside,
-        np.zeros(best.shape),
-        best,
+        terms, reading.forms, reading.gap_kinds, _facts(reading), CLASS_WEIGHTS, rarity, starts, seen_inside, best
     )
     return best, seen_inside
 
 
-@cache
-def _classifier(language: str) -> PerSpelling:
-    return lambda spellings: np.frombuffer(classify(spellings, language), np.uint8)
+def _facts(reading: Reading) -> Facts:
+    return facts_of(reading, title_model.bundled().lexicon, reading.cached(language_of))
 
 
 def prose_terms(reading: Reading) -> NDArray[np.int32]:
@@ -128,14 +114,15 @@ def prose_terms(reading: Reading) -> NDArray[np.int32]:
 def _heading_words(reading: Reading, first: int, end: int) -> list[int]:
     """Return the words fit for a title in the heading that opens a segment: a short paragraph that is no sentence."""
     for _ in range(2):  # "Chapter 2" may stand above the heading itself
-        kinds = reading.gap_kinds[first : min(first + LONGEST_HEADING + 1, end)].tobytes()
-        after = first + kinds.find(PARAGRAPH_GAP, 1)
-        if after < first or kinds[0] != PARAGRAPH_GAP:
+        gaps = reading.gap_kinds[first : min(first + LONGEST_HEADING + 1, end)].tobytes()
+        after = first + gaps.find(PARAGRAPH_GAP, 1)
+        if after < first or gaps[0] != PARAGRAPH_GAP:
             break
-        spellings = [reading.spellings[form] for form in reading.forms[first:after].tolist()]
+        forms = reading.forms[first:after]
+        spellings, kinds = list(map(reading._spelling, forms.tolist())), _facts(reading)[forms, KEYWORD_CLASS].tolist()
         words = [
             word
-            for word, spelling, kind in zip(count(first), spellings, classify(spellings, reading.cached(language_of)))
+            for word, spelling, kind in zip(range(first, after), spellings, kinds, strict=True)
             if reading.terms[word] >= 0 and WEAK <= kind <= CAPITALISED and not _NUMBERING.fullmatch(spelling)
         ]
         if words:
@@ -150,7 +137,7 @@ def _has_headings_capital(reading: Reading, word: int, heading: list[int]) -> bo
     """Whether the word follows a heading's number, or stands in a heading with a capital on every word."""
     if word not in heading:
         return False
-    before, *spellings = (reading.spellings[form] for form in reading.forms[[max(word - 1, 0), *heading]].tolist())
+    before, *spellings = map(reading._spelling, reading.forms[[max(word - 1, 0), *heading]].tolist())
     return before[0].isdigit() or (len(heading) > 1 and not any(map(str.islower, spellings)))
 
 
@@ -164,7 +151,7 @@ def _heading_first(reading: Reading, terms: NDArray[np.int32], heading: list[int
     for term in filter(chosen.__contains__, own):
         # The text knows better than the heading whether the word has a capital.
         usual = by_term.pop(term, own[term])
-        same = reading.folded[reading.forms[usual]] == reading.folded[reading.forms[own[term]]]
+        same = reading._folded(reading.forms[usual]) == reading._folded(reading.forms[own[term]])
         first.append(usual if same else own[term])
     return first + list(by_term.values())
 

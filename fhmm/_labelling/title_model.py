@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm import _archive
-from fhmm._labelling.word_classes import MAY_BE_NAME, Joint, WordClass, stand_in
+from fhmm._kernels import title_phrases, title_ranker, title_words
+from fhmm._labelling.word_classes import MAY_BE_NAME, Joint, WordClass
 from fhmm._reading.word_table import fingerprints
 
 BUNDLED_PATH = Path(__file__).parents[1] / "_bundled" / "titles.fhmm"
@@ -30,28 +31,25 @@ class TitleLexicon:
     step_costs: NDArray[np.uint8]  # (n_joints, n_classes, n_classes)
 
     def rows(self, words: list[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        """Return each folded word's row of ``facts``, and whether that is its own and not a stand-in's."""
+        """Return each folded word's row of ``facts``, and whether the lexicon has it. If not, the row is another's."""
         keys = word_keys(words)
-        rows = self.keys.searchsorted(keys)
-        known = self.keys.take(rows, mode="clip") == keys
-        if len(unknown := np.flatnonzero(~known)):
-            rows[unknown] = self.keys.searchsorted(word_keys([stand_in(words[place]) for place in unknown.tolist()]))
-        return rows, known
+        rows = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
+        return rows, self.keys.take(rows) == keys
 
 
 class Network(NamedTuple):
     """One hidden layer of rectified units, and outputs that are probabilities."""
 
-    hidden_weights: NDArray[np.float32]  # (n_features, n_units)
+    hidden_weights: NDArray[np.float32]  # (n_features, N_UNITS)
     hidden_biases: NDArray[np.float32]
-    output_weights: NDArray[np.float32]  # (n_units, n_outputs)
+    output_weights: NDArray[np.float32]  # (N_UNITS, n_outputs)
     output_biases: NDArray[np.float32]
 
     def __call__(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
-        hidden = features @ self.hidden_weights
-        hidden += self.hidden_biases
-        log_odds = np.maximum(hidden, 0, out=hidden) @ self.output_weights + self.output_biases
-        return 1 / (1 + np.exp(-log_odds.clip(-20, 20)))
+        out = np.empty((len(features), len(self.output_biases)), np.float32)
+        by_output = np.ascontiguousarray(self.output_weights.T)
+        title_ranker.predict(features, self.hidden_weights, self.hidden_biases, by_output, self.output_biases, out)
+        return out
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,4 +77,11 @@ def bundled() -> TitleModel:
             _archive.stored_array(stored, "facts", np.uint8, (len(keys), MAY_BE_NAME)),
             _archive.stored_array(stored, "step_costs", np.uint8, (len(Joint), n_classes, n_classes)),
         )
-        return TitleModel(lexicon, Network(**state["words"]), Network(**state["phrases"]))
+        words = _stored_network(state["words"], title_words.N_FEATURES, 1)
+        return TitleModel(lexicon, words, _stored_network(state["phrases"], title_phrases.N_FEATURES, 2))
+
+
+def _stored_network(state: _archive.State, n_features: int, n_outputs: int) -> Network:
+    n_units = title_ranker.N_UNITS
+    shapes = zip(Network._fields, [(n_features, n_units), (n_units,), (n_units, n_outputs), (n_outputs,)], strict=True)
+    return Network(*(_archive.stored_array(state, name, np.float32, shape) for name, shape in shapes))

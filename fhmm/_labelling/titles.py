@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._labelling import candidates, courtesies, title_model
+from fhmm._labelling import candidates, courtesies, speakers, title_model
 from fhmm._labelling.function_words import language_of
 from fhmm._labelling.headings import opening_heading
 from fhmm._labelling.keywords import prose_terms
@@ -87,10 +87,10 @@ class _TitleMaker:
         self.reading, self.edges, self.language = reading, edges, reading.cached(language_of)
         model = title_model.bundled()
         text = candidates.tag(reading, reading.cached(prose_terms), model.lexicon, self.language)
-        if speakers := courtesies.speakers_spellings(reading, text, layout, model.lexicon, self.language):
-            text = text._replace(terms=courtesies.without_spellings(text, speakers))
-        self.speakers = {reading.folded[form] for form in speakers}
-        self.phrases = RankedPhrases(reading, text, reading.spans[:, 0].searchsorted(edges), model, self.language)
+        if names := speakers.speakers_spellings(reading, text, layout, model.lexicon):
+            text = text._replace(terms=speakers.without_spellings(text, names))
+        self.speakers = set(map(reading._folded, names))
+        self.phrases = RankedPhrases(reading, text, reading.spans[:, 0].searchsorted(edges), model)
 
     def options(self, index: int, keywords: tuple[str, ...]) -> Iterator[str]:
         """Yield the titles that a segment could have, best first."""

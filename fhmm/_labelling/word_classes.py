@@ -15,19 +15,7 @@ Case = IntEnum("Case", "LOWER CAPITALISED CAPITALS", start=0)
 N_CHOICES = 3
 CLASSES, COSTS = slice(0, 3), slice(3, 6)
 NOUN_SHARE, RARITY, HEADING_RATE, CUE, SPOKEN, BURSTINESS, CAPITAL_SHARE, USUAL_CASE, GIVEN_NAME, UNFIT = range(6, 16)
-COUNTABLE, MAY_BE_NAME, LENGTH = range(16, 19)
-N_FACTS = 19
+COUNTABLE, MAY_BE_NAME, LENGTH, KEYWORD_CLASS, BEFORE_NAME, HAS_CAPITAL, N_FACTS = range(16, 23)
 NO_CUE = 128
-LONGEST_ACRONYM = 3  # a longer ordinary word in capitals is only shouted
 # When a word is unfit for a title: "question" by itself, "way" but for the Milky Way, and "www".
 ALONE, UNLESS_NAME, ALWAYS = 1, 2, 3
-
-# A word that the lexicon lacks takes the row of "*" and its ending. Numbers have the row "*0".
-_STAND_INS = {end: f"*{end}" for end in ("'s", "ing", "ous", "ive", "ble", "ful", "ly", "ed", "al", "ic", "ss", "s")}
-
-
-def stand_in(word: str) -> str:
-    """Return the lexicon's entry for a folded word that has none of its own."""
-    if word[:1].isdigit():
-        return "*0"
-    return _STAND_INS.get(word[-3:]) or _STAND_INS.get(word[-2:]) or _STAND_INS.get(word[-1:], "*")

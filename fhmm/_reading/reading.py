@@ -96,6 +96,9 @@ class Reading:
     def _spelling(self, form: int) -> str:
         return self.spellings[form]
 
+    def _folded(self, form: int) -> str:
+        return self.folded[form]
+
     def _with(self, **changes: Any) -> "Reading":
         """Return a copy with other values for some fields, but the same spellings and stems."""
         return replace(self, **changes)

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fhmm._labelling.keyword_classes import CLASS_WEIGHTS, classify
+from fhmm._labelling.keyword_classes import CLASS_WEIGHTS
 from fhmm._labelling.keywords import keywords, rank
 from tests.output.helpers import reading_of
+from tests.titles.plain import keyword_class
 
 
 def keywords_of(*parts, language="en"):
@@ -19,7 +20,7 @@ def keywords_of(*parts, language="en"):
 
 def plain_scores(reading, first, end, rarity):
     """The kernel's scores for one segment, term by term."""
-    classes = np.frombuffer(classify(reading.spellings, "en"), np.uint8)[reading.forms]
+    classes = np.array([keyword_class(spelling, "en") for spelling in reading.spellings])[reading.forms]
     weights = CLASS_WEIGHTS[classes, 0] * np.where(reading.gap_kinds, 1, np.roll(CLASS_WEIGHTS[classes, 1], 1))
     found = defaultdict(list)
     for term, weight in zip(reading.terms[first:end], weights[first:end], strict=True):

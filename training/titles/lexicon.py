@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._kernels import spelling_facts
 from fhmm._labelling import word_classes as column
 from fhmm._labelling.candidates import joints_of
 from fhmm._labelling.title_model import TitleLexicon, word_keys
-from fhmm._labelling.word_classes import N_CHOICES, Case, Joint, WordClass, stand_in
+from fhmm._labelling.word_classes import N_CHOICES, Case, Joint, WordClass
 from training.titles.corpora import CORPORA, Example
 from training.titles.dictionary import LISTED, Shares, dictionary, given_names, inflected
 from training.titles.tagger import train_tagger
@@ -57,9 +58,9 @@ class Counts:
         self.words = [by_key[key] for key in sorted(by_key)]
         numbers = {word: number for number, word in enumerate(self.words)}
         self.texts = [
-            np.array([numbers[word if word in numbers else stand_in(word)] for word in example.reading.folded])[
-                example.reading.forms
-            ]
+            np.array(
+                [numbers[word if word in numbers else spelling_facts.stand_in(word)] for word in example.reading.folded]
+            )[example.reading.forms]
             for example in self.examples
         ]
         self.joints = [joints_of(example.reading)[:-1] for example in self.examples]
@@ -197,7 +198,7 @@ def _countable(words: list[str], uses: NDArray[np.float64], classes: NDArray[np.
 
 def _choices(word: str, shares: dict[str, Shares], capital_share: float) -> tuple[list[int], list[float]]:
     """Return a word's likeliest classes, and their weights. Spare places repeat the first class, with no weight."""
-    own = shares.get(word) or shares[stand_in(word)]
+    own = shares.get(word) or shares[spelling_facts.stand_in(word)]
     if (
         word not in LISTED
         and capital_share > 0.5

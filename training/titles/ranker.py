@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from fhmm._kernels import title_ranker
 from fhmm._labelling import candidates
 from fhmm._labelling.title_model import Network, TitleLexicon
 from training.titles.corpora import CORPORA, Example
 
-_UNITS, _EPOCHS, _BATCH, _RATE, _DECAY = 32, 8, 1024, 0.01, 0.02
+_UNITS, _EPOCHS, _BATCH, _RATE, _DECAY = title_ranker.N_UNITS, 8, 1024, 0.01, 0.02
 _KEPT_MISSES = 0.25  # of the words that no heading holds; the rest are left out to save time
 
 
@@ -37,8 +38,7 @@ def train_networks(
     word_network = _fit([_word_rows(*pair, rng) for pair in zip(examples, words, strict=True)], rng)
     phrase_rows = []
     for example, text, own in zip(examples, texts, words, strict=True):
-        chances, is_tagged = word_network(own.features)[:, 0], example.reading.language == "en"
-        phrases = candidates.describe_phrases(text, example.edges, own, chances, is_tagged=is_tagged)
+        phrases = candidates.describe_phrases(text, example.edges, own, word_network(own.features).ravel())
         phrase_rows.append(_phrase_rows(example, phrases))
     return word_network, _fit(phrase_rows, rng)
 
@@ -57,13 +57,13 @@ def _phrase_rows(example: Example, phrases: candidates.Phrases) -> Rows:
     reading, held = example.reading, example.heading_terms()
     headings = [" " + " ".join(re.findall(r"\w+", heading.lower())) for heading in example.headings]
     targets = np.zeros((len(phrases.found), 2), np.float32)
-    for target, (segment, first, end, *_) in zip(targets, phrases.found.tolist(), strict=True):
+    for target, (first, end, _, segment, *_) in zip(targets, phrases.found.tolist(), strict=True):
         hits = [held[segment, term] for term in reading.terms[first:end].tolist() if term >= 0]
         target[0] = sum(hits) / len(hits)
         if all(hits):
             phrase = " ".join(reading.folded[form] for form in reading.forms[first:end]).removesuffix("s")
             target[1] = f" {phrase}" in headings[segment]
-    kept = held.any(axis=1)[phrases.found[:, 0]]
+    kept = held.any(axis=1)[phrases.found[:, candidates.SEGMENT]]
     return Rows(phrases.features[kept], targets[kept], np.full(kept.sum(), CORPORA[example.corpus].weight))
 
 
