@@ -54,7 +54,7 @@ class CachedReading(Reading):
         return self._words.table.spellings.chosen(self._words.rows[form : form + 1])[0]
 
     def _folded(self, form: int) -> str:
-        return self._words.table.folded[self._words.rows[form]] if self._words else self.folded[form]
+        return self._words.table.analyzer.folded([self._spelling(form)])[0] if self._words else self.folded[form]
 
     def _with(self, **changes: Any) -> Reading:
         return self.of(self._words, **self._arrays() | changes) if self._words else super()._with(**changes)
