@@ -125,6 +125,11 @@ cdef class Spellings:
             if first % 65536 == 65536 - BATCH:
                 PyErr_CheckSignals()
 
+    def spelling(self, Py_ssize_t form):
+        """Return the spelling with this number."""
+        cdef const uint32_t* entry = self.table.pool + self.table.entries[form]
+        return decode(entry + 2, entry[1])
+
     def chosen(self, const Py_ssize_t[::1] forms):
         """Return the spellings with these numbers."""
         cdef list spellings = []

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint8_t
 
-from fhmm._kernels.word_facts cimport BEFORE_NAME, GIVEN_NAME, HAS_CAPITAL, PAUSE, Text, fact, text_of
+from fhmm._kernels.word_facts cimport BEFORE_NAME, CASE, GIVEN_NAME, LOWER, PAUSE, Text, fact, text_of
 
 cdef enum:
     MENTIONS_READ = 10  # of each given name
@@ -21,7 +21,7 @@ def possible_names(tagged, const int64_t[:, ::1] spans, int64_t opening_end):
     cdef bint is_announced
     for word in range(spans.shape[0]):
         is_announced = word > 0 and fact(&text, word - 1, BEFORE_NAME)
-        if spans[word, 0] < opening_end and is_announced and fact(&text, word, HAS_CAPITAL):
+        if spans[word, 0] < opening_end and is_announced and fact(&text, word, CASE) != LOWER:
             introduced.append(spans[word, 0])
         if fact(&text, word, GIVEN_NAME) and mentions[text.forms[word]] < MENTIONS_READ:
             mentions[text.forms[word]] += 1

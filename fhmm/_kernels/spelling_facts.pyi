@@ -1,31 +1,22 @@
-from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 LONGEST_ACRONYM: int
 
-def classify(
-    spellings: list[str],
-    words: list[str],
-    listed: dict[str, int],
-    weak_endings: tuple[str, ...],
-    unusual: Callable[[str], int | None],
-    facts: NDArray[np.uint8],
-) -> None: ...
-def mark(
-    spellings: list[str],
-    words: list[str],
-    before_names: frozenset[str],
-    hesitations: frozenset[str],
-    is_unspaced: Callable[[str], object],
-    facts: NDArray[np.uint8],
-) -> None: ...
+class _Table(Protocol):
+    @property
+    def keys(self) -> NDArray[np.uint32]: ...
+    @property
+    def facts(self) -> NDArray[np.uint8]: ...
+
 def stand_in(word: str) -> str: ...
-def look_up(
+def describe(
     spellings: list[str],
     words: list[str],
-    keys: NDArray[np.uint32],
-    lexicon: NDArray[np.uint8],
+    listed: _Table,
+    weak_endings: tuple[str, ...],
+    lexicon: _Table | None,
     facts: NDArray[np.uint8],
-) -> None: ...
+) -> list[int]: ...

@@ -1,157 +1,265 @@
-# cython: wraparound=True
-"""Fill in the facts about spellings that are met for the first time.
-
-In each function ``words`` are the ``spellings`` in lower case, and ``facts`` is (n_spellings, N_FACTS).
-"""
+"""Fill in the facts about spellings that are met for the first time. The work is done on their UTF-8."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.string cimport memcpy, memset
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcmp, memcpy, memset, strlen
 
-from fhmm._kernels.fingerprints cimport encoded, fingerprint_of
+from fhmm._kernels.fingerprints cimport Word, encoded, fingerprint_of
 from fhmm._kernels.word_facts cimport (
-    ADJECTIVE, ALWAYS, BEFORE_NAME, CLASSES, HAS_CAPITAL, KEYWORD_CLASS, LENGTH, MAY_BE_NAME, N_CHOICES, NAME,
-    NOUN_SHARE, UNFIT, USUAL_CASE, VERB, VERB_ING,
+    ADJECTIVE, ALWAYS, CAPITALISED, CAPITALS, CASE, CLASSES, HESITATION, KEYWORD_CLASS, LENGTH, LOWER, MAY_BE_NAME,
+    MIXED, N_CHOICES, N_FACTS, NAME, NOUN_SHARE, UNFIT, USUAL_CASE, VERB, VERB_ING,
 )
+
+cdef extern from "bits.h" nogil:
+    void fetch "fhmm_fetch"(const void* address)
 
 cdef enum:
     LONGEST_WORD = 30
     LONGEST_MEASURED = 20
+    ACRONYM = 3  # letters at most; a longer ordinary word in capitals is only shouted
     SHORTEST_ROOT = 3
+    MOST_ENDINGS = 8
+    N_STAND_INS = 13
 
 # The classes of keywords, as in ``fhmm/_labelling/keyword_classes.py``.
 cdef enum:
     NO_KEYWORD, WEAK, ORDINARY, WITH_CAPITAL
+    UNLISTED = 255
 
-cdef enum:
-    LOWER, CAPITALISED, CAPITALS
+LONGEST_ACRONYM = ACRONYM
 
-cdef str THAI = "\u0e00"  # the first of the scripts without spaces
-
-LONGEST_ACRONYM = 3  # a longer ordinary word in capitals is only shouted
-
-# A word that the lexicon lacks takes the row of "*" and its ending. Numbers have the row "*0".
-cdef dict STAND_INS = {
-    ending: f"*{ending}" for ending in ("'s", "ing", "ous", "ive", "ble", "ful", "ly", "ed", "al", "ic", "ss", "s")
-}
+# A word that the lexicon lacks takes the row of "*" and the first of these endings that it has. Numbers have "*0".
+cdef const char* STAND_INS[N_STAND_INS]
+STAND_INS[:] = ["*ing", "*ous", "*ive", "*ble", "*ful", "*'s", "*ly", "*ed", "*al", "*ic", "*ss", "*s", "*"]
 
 
-cdef bint has_only(str word, Py_UCS4 lowest, Py_UCS4 highest) except -1:
-    cdef Py_UCS4 character
-    for character in word:
-        if not lowest <= character <= highest:
+cdef struct Spelling:
+    Word written
+    Word word  # in lower case, with straight apostrophes
+    Py_ssize_t length  # in characters
+    uint32_t key
+    const uint8_t* entry  # in the lexicon, or NULL
+
+
+cdef struct Table:  # facts by the keys of words
+    const uint32_t* keys  # ascending
+    int64_t size
+    const uint8_t* facts
+    Py_ssize_t n_facts
+
+
+cdef struct Endings:
+    Word words[MOST_ENDINGS]
+    Py_ssize_t size
+
+
+cdef Table table_of(table) except *:
+    cdef const uint32_t[::1] keys = table.keys
+    cdef const uint8_t[:, ::1] facts = table.facts
+    return Table(&keys[0], keys.shape[0], &facts[0, 0], facts.shape[1])
+
+
+cdef inline uint32_t key_of(Word word) noexcept nogil:
+    return fingerprint_of(word) >> 32
+
+
+cdef inline int64_t first_guess(const Table* table, uint32_t key) noexcept nogil:
+    return key * table.size >> 32
+
+
+cdef const uint8_t* look_up(const Table* table, uint32_t key) noexcept nogil:
+    """Return the key's facts, or NULL. Hashes spread evenly, so a second guess at its place comes close."""
+    cdef int64_t row = first_guess(table, key)
+    row = min(max(row + (<int64_t>key - table.keys[row]) * table.size // (<int64_t>1 << 32), 0), table.size - 1)
+    while row > 0 and table.keys[row] > key:
+        row -= 1
+    while row < table.size - 1 and table.keys[row] < key:
+        row += 1
+    return table.facts + row * table.n_facts if table.keys[row] == key else NULL
+
+
+cdef inline Word word_of(const char* letters) noexcept nogil:
+    return Word(<const uint8_t*>letters, strlen(letters))
+
+
+cdef inline bint ends_with(Word word, Word ending) noexcept nogil:
+    cdef Py_ssize_t back
+    for back in range(1, ending.size + 1):
+        if back > word.size or word.bytes[word.size - back] != ending.bytes[ending.size - back]:
             return False
     return True
 
 
-cdef bint has_weak_ending(str word, tuple endings) except -1:
+cdef inline Py_ssize_t count_between(Word word, uint8_t lowest, uint8_t highest) noexcept nogil:
+    cdef Py_ssize_t index, count = 0
+    for index in range(word.size):
+        count += lowest <= word.bytes[index] <= highest
+    return count
+
+
+cdef inline Word after_first_letter(Word word) noexcept nogil:
+    cdef Py_ssize_t size = min(word.size, 1)
+    while size < word.size and word.bytes[size] >> 6 == 2:
+        size += 1
+    return Word(word.bytes + size, word.size - size)
+
+
+cdef inline bint are_equal(Word word, Word other) noexcept nogil:
+    return word.size == other.size and memcmp(word.bytes, other.bytes, word.size) == 0
+
+
+cdef uint8_t case_of(const Spelling* spelling) noexcept nogil:
+    if are_equal(spelling.written, spelling.word):
+        return LOWER
+    if are_equal(after_first_letter(spelling.written), after_first_letter(spelling.word)):
+        return CAPITALISED
+    return MIXED if count_between(spelling.written, c"a", c"z") else CAPITALS
+
+
+cdef bint has_weak_ending(const Spelling* spelling, const Endings* endings) noexcept nogil:
     """Short words, and those like "speed", only seem to have one."""
-    if not word.endswith(endings):
-        return False
-    if word.endswith("ed"):
-        return len(word) > SHORTEST_ROOT + 2 and not word.endswith("eed")
-    return word.endswith(endings, SHORTEST_ROOT)
+    cdef Py_ssize_t index
+    for index in range(endings.size):
+        if ends_with(spelling.word, endings.words[index]):
+            if ends_with(spelling.word, word_of("ed")):
+                return spelling.length > SHORTEST_ROOT + 2 and not ends_with(spelling.word, word_of("eed"))
+            return spelling.length >= SHORTEST_ROOT + endings.words[index].size
+    return False
 
 
-cdef uint8_t keyword_class(str spelling, str word, dict listed, tuple weak_endings, unusual) except 255:
-    if len(spelling) > LONGEST_WORD:
+cdef uint8_t unlisted_class(const Spelling* spelling, uint8_t case, const Endings* weak_endings) noexcept nogil:
+    if spelling.length < 2 or count_between(spelling.word, c",", c"9") == spelling.word.size:  # a plain number
         return NO_KEYWORD
-    kind = listed.get(word)
-    if kind is None and not has_only(word, "a", "z"):
-        kind = NO_KEYWORD if has_only(word, ",", "9") else unusual(word)  # most are plain numbers
-    if kind is not None:
-        return kind
-    if len(word) < 2:
-        return NO_KEYWORD
-    if word != spelling:
+    if case != LOWER:
         return WITH_CAPITAL
-    if len(word) == 2 and word.isascii():
-        return WEAK
-    return WEAK if has_weak_ending(word, weak_endings) else ORDINARY
+    return WEAK if spelling.word.size == 2 or has_weak_ending(spelling, weak_endings) else ORDINARY
 
 
-def classify(list spellings, list words, dict listed, tuple weak_endings, unusual, uint8_t[:, ::1] facts):
-    """Write each spelling's class as a keyword.
+cdef bint is_unusual(const Spelling* spelling, bint is_english) noexcept nogil:
+    """Whether the word is neither plain letters nor a plain number.
 
-    ``listed`` has the classes of some words. ``unusual(word)`` may give that of one which is more than ASCII letters.
+    An English one that begins with two letters is usual too, unless it has an apostrophe that is no possessive's.
     """
-    cdef Py_ssize_t form
-    for form in range(facts.shape[0]):
-        facts[form, KEYWORD_CLASS] = keyword_class(spellings[form], words[form], listed, weak_endings, unusual)
+    cdef Word word = spelling.word
+    if spelling.length > LONGEST_WORD or count_between(word, c",", c"9") == word.size:
+        return False
+    if is_english and word.size > 2 and count_between(Word(word.bytes, 2), c"a", c"z") == 2:
+        return count_between(word, c"'", c"'") > ends_with(word, word_of("'s"))
+    return count_between(word, c"a", c"z") < word.size
 
 
-def mark(list spellings, list words, frozenset before_names, frozenset hesitations, is_unspaced, uint8_t[:, ::1] facts):
-    """Write what else each spelling says of itself, and rule out of titles those that are no words.
+cdef void classify(
+    const Spelling* spelling, const Table* listed, const Endings* weak_endings, uint8_t* facts
+) noexcept nogil:
+    """Write the facts that need no lexicon."""
+    cdef const uint8_t* entry = look_up(listed, spelling.key)
+    facts[LENGTH], facts[CASE] = min(spelling.length, LONGEST_MEASURED), case_of(spelling)
+    if entry:
+        memcpy(facts + KEYWORD_CLASS, entry, N_FACTS - KEYWORD_CLASS)
+    if not entry or facts[KEYWORD_CLASS] == UNLISTED:
+        facts[KEYWORD_CLASS] = unlisted_class(spelling, facts[CASE], weak_endings)
+    if spelling.length > LONGEST_WORD:
+        facts[KEYWORD_CLASS], facts[UNFIT] = NO_KEYWORD, ALWAYS
+    elif facts[HESITATION] and facts[CASE] <= CAPITALISED:
+        facts[UNFIT] = ALWAYS
 
-    The scripts for which ``is_unspaced(spelling)`` is true are read as pairs of characters.
-    """
-    cdef Py_ssize_t form
-    cdef str spelling
-    for form in range(facts.shape[0]):
-        spelling = spellings[form]
-        facts[form, LENGTH] = min(len(spelling), LONGEST_MEASURED)
-        facts[form, BEFORE_NAME], facts[form, HAS_CAPITAL] = words[form] in before_names, spelling != words[form]
-        if len(spelling) > LONGEST_WORD or spelling in hesitations or (spelling >= THAI and is_unspaced(spelling)):
-            facts[form, UNFIT] = ALWAYS
 
-
-cpdef str stand_in(str word):
-    """Return the lexicon's entry for a folded word that has none of its own."""
-    if word[:1].isdigit():
+cdef const char* stand_in_of(Word word) noexcept nogil:
+    cdef Py_ssize_t index = 0
+    if word.size and c"0" <= word.bytes[0] <= c"9":
         return "*0"
-    return STAND_INS.get(word[-3:]) or STAND_INS.get(word[-2:]) or STAND_INS.get(word[-1:], "*")
+    while not ends_with(word, word_of(STAND_INS[index] + 1)):
+        index += 1
+    return STAND_INS[index]
 
 
-cdef Py_ssize_t row_of(str word, const uint32_t* keys, int64_t n_keys) except -2:
-    """Return the word's place among the ascending keys, or -1. Hashes spread evenly, so two guesses come close."""
+def stand_in(str word):
+    """Return the lexicon's entry for a folded word that has none of its own."""
     cdef list keep_alive = []
-    cdef int64_t key = fingerprint_of(encoded(word, keep_alive)) >> 32
-    cdef int64_t row = key * n_keys >> 32
-    row = min(max(row + (key - keys[row]) * n_keys // (<int64_t>1 << 32), 0), n_keys - 1)
-    while row > 0 and keys[row] > key:
-        row -= 1
-    while row < n_keys - 1 and keys[row] < key:
-        row += 1
-    return row if keys[row] == key else -1
+    return stand_in_of(encoded(word, keep_alive)).decode()
 
 
-cdef Py_ssize_t stand_in_row(str word, const uint32_t* keys, int64_t n_keys) except -1:
-    return max(row_of(stand_in(word), keys, n_keys), 0)
+cdef const uint8_t* entry_or_stand_in(const Table* lexicon, const uint8_t* entry, Word word) noexcept nogil:
+    if not entry:
+        entry = look_up(lexicon, key_of(word_of(stand_in_of(word))))
+    return entry if entry else lexicon.facts
 
 
-cdef int mark_name(str spelling, str word, bint is_known, uint8_t* facts) except -1:
+cdef void copy_entry(const Spelling* spelling, const Table* lexicon, uint8_t* facts) noexcept nogil:
+    cdef Word owner = Word(spelling.word.bytes, spelling.word.size - 2)
+    cdef const uint8_t* entry = entry_or_stand_in(lexicon, spelling.entry, spelling.word)
+    memcpy(facts, entry, MAY_BE_NAME)
+    # A possessive has the classes of its ending, and the other facts of its owner.
+    if not spelling.entry and ends_with(spelling.word, word_of("'s")):
+        entry = entry_or_stand_in(lexicon, look_up(lexicon, key_of(owner)), owner)
+        memcpy(facts + NOUN_SHARE, entry + NOUN_SHARE, MAY_BE_NAME - NOUN_SHARE)
+
+
+cdef void mark_name(const Spelling* spelling, uint8_t* facts) noexcept nogil:
     """Add what a spelling's capitals say to the facts of the word in lower case."""
     cdef uint8_t likeliest = facts[CLASSES], usual_case = facts[USUAL_CASE]
-    cdef bint is_name
-    if not (likeliest <= ADJECTIVE or VERB <= likeliest <= VERB_ING) or spelling == word:
-        return 0
-    if spelling[1:] == word[1:]:
-        facts[MAY_BE_NAME] = not (likeliest == ADJECTIVE and usual_case == CAPITALISED)
-        is_name = not is_known
-    else:  # unless it is only shouted
-        is_name = not (is_known and usual_case != CAPITALS and len(spelling) > LONGEST_ACRONYM and spelling.isupper())
-    if is_name:
+    cdef bint is_shouted = facts[CASE] == CAPITALS and usual_case != CAPITALS and spelling.length > ACRONYM
+    if facts[CASE] == LOWER or not (likeliest <= ADJECTIVE or VERB <= likeliest <= VERB_ING):
+        return
+    facts[MAY_BE_NAME] = facts[CASE] == CAPITALISED and not (likeliest == ADJECTIVE and usual_case == CAPITALISED)
+    if not (spelling.entry and (facts[CASE] == CAPITALISED or is_shouted)):
         facts[NOUN_SHARE] = 255
         memset(facts + CLASSES, NAME, N_CHOICES)
+
+
+cdef void describe_all(
+    Spelling* spellings, const Table* listed, const Endings* weak_endings, const Table* lexicon, uint8_t[:, ::1] facts
+) noexcept nogil:
+    """The lexicon is seldom in the processor's cache, so each loop asks for the memory that the next will read."""
+    cdef Py_ssize_t form
+    for form in range(facts.shape[0]):
+        spellings[form].key = key_of(spellings[form].word)
+        if lexicon:
+            fetch(lexicon.keys + first_guess(lexicon, spellings[form].key))
+    if lexicon:
+        for form in range(facts.shape[0]):
+            spellings[form].entry = look_up(lexicon, spellings[form].key)
+            fetch(spellings[form].entry)
+        for form in range(facts.shape[0]):
+            copy_entry(spellings + form, lexicon, &facts[form, 0])
+    for form in range(facts.shape[0]):
+        classify(spellings + form, listed, weak_endings, &facts[form, 0])
+        if lexicon:
+            mark_name(spellings + form, &facts[form, 0])
+
+
+cdef int encode(Spelling* spelling, str written, str word, list keep_alive) except -1:
+    spelling.length, spelling.written = len(written), encoded(written, keep_alive)
+    if spelling.written.size > spelling.length and "’" in written:
+        written, word = written.replace("’", "'"), word.replace("’", "'")
+        keep_alive.extend((written, word))
+        spelling.written = encoded(written, keep_alive)
+    spelling.word = encoded(word, keep_alive)
     return 0
 
 
-def look_up(list spellings, list words, const uint32_t[::1] keys, const uint8_t[:, ::1] lexicon, uint8_t[:, ::1] facts):
-    """Write the facts that an English lexicon has. keys: (n_keys,), ascending. lexicon: (n_keys, MAY_BE_NAME)."""
-    cdef Py_ssize_t form, row, n_keys = keys.shape[0]
-    cdef bint is_known
-    cdef str word
-    for form in range(facts.shape[0]):
-        word = words[form]
-        if "’" in word:
-            word = word.replace("’", "'")
-        row = row_of(word, &keys[0], n_keys)
-        is_known = row >= 0
-        if not is_known:
-            row = stand_in_row(word, &keys[0], n_keys)
-        memcpy(&facts[form, 0], &lexicon[row, 0], MAY_BE_NAME)
-        if not is_known and word.endswith("'s"):  # it has the classes of its ending, and the other facts of its owner
-            row = row_of(word[:-2], &keys[0], n_keys)
-            if row < 0:
-                row = stand_in_row(word[:-2], &keys[0], n_keys)
-            memcpy(&facts[form, NOUN_SHARE], &lexicon[row, NOUN_SHARE], MAY_BE_NAME - NOUN_SHARE)
-        mark_name(spellings[form], words[form], is_known, &facts[form, 0])
+def describe(list spellings, list words, listed, tuple weak_endings, lexicon, uint8_t[:, ::1] facts):
+    """Fill ``facts`` (n_spellings, N_FACTS), which are zeros. Return the unusual spellings, whose class may be wrong.
+
+    ``words`` are the spellings in lower case. ``listed`` and ``lexicon`` each have ascending ``keys``, and their
+    ``facts``: the columns from KEYWORD_CLASS on, and those before MAY_BE_NAME. Outside English the lexicon is None.
+    """
+    cdef bint is_english = lexicon is not None
+    cdef Table listed_table = table_of(listed), lexicon_table = table_of(lexicon if is_english else listed)
+    cdef Py_ssize_t form, index, n_forms = facts.shape[0]
+    cdef list keep_alive = []
+    cdef Endings endings
+    endings.size = min(len(weak_endings), MOST_ENDINGS)
+    for index in range(endings.size):
+        endings.words[index] = encoded(weak_endings[index], keep_alive)
+    cdef Spelling* utf8 = <Spelling*>malloc((n_forms + 1) * sizeof(Spelling))
+    if utf8 == NULL:
+        raise MemoryError
+    try:
+        for form in range(n_forms):
+            encode(utf8 + form, spellings[form], words[form], keep_alive)
+        with nogil:
+            describe_all(utf8, &listed_table, &endings, &lexicon_table if is_english else NULL, facts)
+        return [form for form in range(n_forms) if is_unusual(utf8 + form, is_english)]
+    finally:
+        free(utf8)

@@ -29,10 +29,16 @@ cdef enum:
     COUNTABLE = 16
     MAY_BE_NAME = 17  # the first column that the lexicon does not hold
     LENGTH = 18
-    KEYWORD_CLASS = 19
-    BEFORE_NAME = 20  # whether it can end a greeting or an introduction
-    HAS_CAPITAL = 21
-    N_FACTS = 22
+    CASE = 19
+    KEYWORD_CLASS = 20  # the first column that lists of words fill
+    HESITATION = 21
+    BEFORE_NAME = 22  # whether it can end a phrase that comes before a speaker's name
+    GREETS = 23  # whether it can end a greeting or a farewell
+    N_FACTS = 24
+
+# A spelling's letter case. The last is no word's usual one.
+cdef enum:
+    LOWER, CAPITALISED, CAPITALS, MIXED
 
 # When a word is unfit for a title.
 cdef enum:

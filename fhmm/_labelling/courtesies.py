@@ -2,11 +2,12 @@
 
 import re
 
+from fhmm._labelling.greetings import FAREWELLS, GREETINGS
+
 OPENING, CLOSING = "Introduction", "Closing remarks"
 
 # Ignoring case makes a search several times slower, so these patterns are given text in lower case.
-_GREETING = re.compile(r"\b(?:hello|hi|hey|welcome|good (?:morning|afternoon|evening)|thanks|thank you)\b")
-_FAREWELL = re.compile(r"\b(?:thanks|thank you|bye|goodbye|see you)\b")
+_GREETING, _FAREWELL = (re.compile(rf"\b(?:{'|'.join(phrases)})\b") for phrases in (GREETINGS, FAREWELLS))
 _SMALL_TALK = re.compile(
     rf"{_GREETING.pattern}|{_FAREWELL.pattern}|\b(?:my name is|host|guest|joined by|joining"
     r"|episode|podcast|show notes|be here|having me|pleasure|subscribe|for (?:listening|watching|coming)|next (?:time"

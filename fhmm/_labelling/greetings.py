@@ -1,8 +1,10 @@
-"""The phrases that a speaker's name may follow, in lower case."""
+"""Greetings, and the other phrases that a speaker's name may follow, in lower case."""
 
 import re
 from itertools import product
 
+GREETINGS = ("hello", "hi", "hey", "welcome", "good morning", "good afternoon", "good evening", "thanks", "thank you")
+FAREWELLS = ("thanks", "thank you", "bye", "goodbye", "see you")
 #: Before a common given name, anywhere in an English text.
 ADDRESSES = (
     *("thanks", "thank you", "hi", "hello", "hey", "welcome", "i'm", "i’m", "i am", "my name is", "joined by"),
@@ -15,5 +17,8 @@ INTRODUCTIONS = (
     *("here with", *map("".join, _HOSTS), "ich bin", "hallo", "dank", "danke", "hola", "gracias", "me llamo"),
     *("bonjour", "salut", "merci", "je m'appelle", "je m’appelle", "ciao", "grazie", "olá", "obrigado", "obrigada"),
 )
-#: The last word of each, whether or not its language ends a word at an apostrophe.
-LAST_WORDS = frozenset(re.split(gap, phrase)[-1] for phrase in ADDRESSES + INTRODUCTIONS for gap in ("[ -]", "[ '’-]"))
+
+
+def last_words(phrases: tuple[str, ...]) -> set[str]:
+    """Return the last word of each phrase, whether or not its language ends a word at an apostrophe."""
+    return {re.split(gap, phrase)[-1] for phrase in phrases for gap in ("[ -]", "[ '’-]")}

@@ -1,10 +1,8 @@
 """How well a word would do as a keyword, judged from its spelling alone."""
 
 import re
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from fhmm._labelling.function_words import common_words, function_words
 from fhmm._labelling.unspaced import GRAMMAR, KATAKANA, UNSPACED
 
 NEVER, WEAK, ORDINARY, CAPITALISED, BEFORE_NOUN, BEFORE_VERB = range(6)
+UNLISTED = 255
 # For each class: the word's own weight, its factor on the next word's weight, and its vote for its spelling.
 CLASS_WEIGHTS = np.array(
     [[0, 1, 0], [0.4, 1, 0.4], [1, 1, 1], [1, 1, 0.6], [0, 1.3, 0], [0, 0.5, 0]],
@@ -24,9 +23,9 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _drawn_out(sound: str) -> list[str]:
-    """Return the ways of writing a hesitation such as "um": "umm", "Uummm" and so on."""
+    """Return the ways of writing a hesitation such as "um": "umm", "uummm" and so on."""
     spellings = map("".join, product(*([letter * times for times in range(1, 5)] for letter in sound[-2:])))
-    return [case(sound[:-2] + ending) for ending in spellings for case in (str.lower, str.capitalize)]
+    return [sound[:-2] + ending for ending in spellings]
 
 
 HESITATIONS = frozenset(
@@ -76,7 +75,7 @@ _BEFORE_NOUN = {
 }
 _BEFORE_VERB = {"en": _words("to i we you he she they who will would can could should may might must not is are be")}
 # Adverbs, participles, comparatives and contractions; a noun that looks like one still wins if it is repeated.
-_WEAK_ENDINGS = {"en": ("ly", "ed", "ous", "ful", "less"), "es": ("mente",), "it": ("mente",), "pt": ("mente",)}
+WEAK_ENDINGS = {"en": ("ly", "ed", "ous", "ful", "less"), "es": ("mente",), "it": ("mente",), "pt": ("mente",)}
 # The Greek list has no accents, and the Romanian one has cedillas for commas.
 _AS_LISTED = {"el": str.maketrans("άέήίόύώ", "αεηιουω"), "ro": str.maketrans("șț", "şţ")}
 _CONTRACTION = re.compile(r"['’](t|ll|re|ve|d|m)$")
@@ -85,28 +84,19 @@ _NUMBER = re.compile(r"[\W\d_]*\d[\W\d_]*[a-z]{0,2}|[\W_]*|v\d+\.[\d.]+")
 _NUMERALS = re.compile("[\\d〇一二三四五六七八九十百千万两年月日]+")
 
 
-class Rules(NamedTuple):
-    """What ``_kernels/spelling_facts.pyx`` classifies the words of one language by."""
-
-    listed: dict[str, int]
-    weak_endings: tuple[str, ...]
-    unusual_class: Callable[[str], int | None]
-
-
 @cache
-def rules(language: str) -> Rules:
-    """Return a language's rules, which are for words in lower case."""
+def listed_classes(language: str) -> dict[str, int]:
+    """Return the classes of some words in lower case. ``_kernels/spelling_facts.pyx`` has the rules for the others."""
     lists = (
         (frozenset() if language == "en" else common_words(language), WEAK),
         (function_words(language) | _DULL_ANYWHERE | _DULL.get(language, frozenset()), NEVER),
         (_BEFORE_VERB.get(language, frozenset()), BEFORE_VERB),
         (_BEFORE_NOUN.get(language, frozenset()), BEFORE_NOUN),
     )
-    listed = {word: kind for words, kind in lists for word in words}
-    return Rules(listed, _WEAK_ENDINGS.get(language, ()), partial(_unusual_class, language))
+    return {word: kind for words, kind in lists for word in words}
 
 
-def _unusual_class(language: str, word: str) -> int | None:
+def unusual_class(word: str, language: str) -> int | None:
     """Return the class of a word that is more than plain letters, if that decides it."""
     if UNSPACED.match(word):
         straddles = GRAMMAR.search(word) or len(KATAKANA.findall(word)) == 1

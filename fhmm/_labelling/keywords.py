@@ -15,15 +15,16 @@ from fhmm._labelling.word_classes import KEYWORD_CLASS
 from fhmm._labelling.word_facts import Facts, facts_of
 from fhmm._reading.prepare import without_spans
 from fhmm._reading.reading import Reading
+from fhmm._text.anchored import matches_at
 from fhmm._text.layout import PARAGRAPH_GAP
 
-# Text that is not prose, by a character that it must hold.
+# Text that is not prose, by the character that it begins with.
 _MARKS = {
     # What transcribers add, such as {vocalsound} and [upbeat music]; then badges, and the targets of links.
     "{": re.compile(r"\{[\w ]{1,24}\}"),
     "[": re.compile(r"\[(?:[\w ]{1,24}\](?![(\[\]])|!\[[^\[\]]{0,80}\])"),
     "]": re.compile(r"\]\([^\s()]{1,500}"),
-    "/": ADDRESS,
+    ":": ADDRESS,
     "<": re.compile(r"<(?:[a-z]\w{0,12} [\w-]{1,30}=[^<>]{0,500}|/[a-z]\w{0,12}>)"),
     "`": re.compile(r"```\w+"),
 }
@@ -103,10 +104,7 @@ def prose_terms(reading: Reading) -> NDArray[np.int32]:
     """Return the terms, with the words of transcription marks, addresses and markup turned into stop words."""
     text, start, end = reading.text, max(int(reading.spans[0, 0]) - 1, 0), int(reading.spans[-1, 1]) + 1
     marks = [
-        match.span()
-        for opening, pattern in _MARKS.items()
-        if text.find(opening, start, end) >= 0
-        for match in pattern.finditer(text, start, end)
+        mark.span() for opening, pattern in _MARKS.items() for mark in matches_at(opening, pattern, text, start, end)
     ]
     return without_spans(reading.terms, reading.spans, marks)
 

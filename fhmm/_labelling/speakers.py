@@ -13,6 +13,7 @@ from fhmm._labelling.title_model import TitleLexicon
 from fhmm._labelling.word_classes import GIVEN_NAME, USUAL_CASE, WordClass
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, folded_keys
+from fhmm._text.anchored import matches_at
 from fhmm._text.layout import Layout
 
 _BEFORE_NAME = tuple(f" {words}{gap}" for words in ADDRESSES for gap in (" ", ", "))
@@ -63,7 +64,7 @@ def _introduced(text: str, starts: list[int], end: int, lexicon: TitleLexicon) -
 
 def _inline_labels(text: str) -> set[str]:
     """Return the names that open two or more sentences of running text, as in "... Ana Lima: Yes."."""
-    colons = [colon.start() for colon in islice(_COLON.finditer(text), _COLONS_READ)] if ":" in text else []
+    colons = [colon.start() for colon in islice(matches_at(":", _COLON, text, 0, len(text)), _COLONS_READ)]
     # The pattern is slow, and a name that recurs ends in the same letters each time.
     endings = [text[colon - 2 : colon] for colon in colons]
     recurring = [colon for colon, ending in zip(colons, endings, strict=True) if endings.count(ending) > 1]

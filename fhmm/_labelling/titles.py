@@ -13,6 +13,7 @@ from fhmm._labelling.headings import opening_heading
 from fhmm._labelling.keywords import prose_terms
 from fhmm._labelling.phrases import RankedPhrases, capitalised
 from fhmm._labelling.unspaced import UNSPACED, is_alphabetic
+from fhmm._labelling.word_classes import GREETS
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
 
@@ -90,13 +91,14 @@ class _TitleMaker:
         if names := speakers.speakers_spellings(reading, text, layout, model.lexicon):
             text = text._replace(terms=speakers.without_spellings(text, names))
         self.speakers = set(map(reading._folded, names))
+        self.may_greet = self.language == "en" and text.facts[:, GREETS].any()
         self.phrases = RankedPhrases(reading, text, reading.spans[:, 0].searchsorted(edges), model)
 
     def options(self, index: int, keywords: tuple[str, ...]) -> Iterator[str]:
         """Yield the titles that a segment could have, best first."""
         text, (start, end) = self.reading.text, self.edges[index : index + 2]
         is_first, is_last = start == 0, end == len(text)
-        may_be_courtesy = is_first != is_last and self.language == "en"
+        may_be_courtesy = self.may_greet and is_first != is_last
         if may_be_courtesy and (courtesy := courtesies.courtesy_title(text, start, end, is_first=is_first)):
             yield courtesy
         if unspaced := list(filter(UNSPACED.match, keywords[:2])):

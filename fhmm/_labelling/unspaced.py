@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._labelling.function_words import common_words
+from fhmm._labelling.function_words import common_words, reads_as_english
 from fhmm._reading.reading import Reading
 
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
@@ -30,7 +30,7 @@ def whole_word(reading: Reading, word: int, first: int, end: int) -> str:
     pair = reading.spellings[reading.forms[word]]
     grown = _grown(reading.text, pair, reading.spans[first, 0], reading.spans[end - 1, 1])
     if is_alphabetic(pair):
-        return "" if grown in common_words("th") else grown
+        return "" if _is_function_word(grown, "th", reading, first, end) else grown
     if grown == pair and not KATAKANA.match(pair):
         # A pair that straddles two words is rarer than the pair that either of them makes.
         beside = [
@@ -44,7 +44,13 @@ def whole_word(reading: Reading, word: int, first: int, end: int) -> str:
             for form in reading.forms[beside]
         ):
             return ""
-    return "" if grown in common_words("zh") else grown
+    return "" if _is_function_word(grown, "zh", reading, first, end) else grown
+
+
+def _is_function_word(word: str, language: str, reading: Reading, first: int, end: int) -> bool:
+    """A word that English prose quotes is taken to be none, which saves loading the lists, a slow import."""
+    is_quoted = reading.language == "en" and reads_as_english(reading.terms[first:end])
+    return not is_quoted and word in common_words(language)
 
 
 def _form_counts(reading: Reading) -> NDArray[np.intp]:

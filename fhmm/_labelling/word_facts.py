@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from fhmm._kernels import spelling_facts as kernel
 from fhmm._labelling import greetings, keyword_classes
 from fhmm._labelling import word_classes as column
 from fhmm._labelling.function_words import common_words
-from fhmm._labelling.title_model import TitleLexicon
+from fhmm._labelling.title_model import TitleLexicon, word_keys
 from fhmm._labelling.unspaced import UNSPACED
 from fhmm._labelling.word_classes import WordClass
 from fhmm._reading.reading import Reading
@@ -20,6 +21,11 @@ Facts = NDArray[np.uint8]
 _OF = {"ca": "de del", "es": "de del", "fr": "de du des", "it": "di del della dei delle", "nl": "van"}
 _OF["pt"] = "de do da dos das"
 _ROW = np.dtype((np.void, column.N_FACTS))
+
+
+class _Listed(NamedTuple):
+    keys: NDArray[np.uint32]  # ascending
+    facts: Facts  # the columns from KEYWORD_CLASS on
 
 
 def facts_of(reading: Reading, lexicon: TitleLexicon, language: str) -> Facts:
@@ -38,13 +44,34 @@ def _describer(lexicon: TitleLexicon, language: str) -> Callable[[Reading], Fact
 def describe(spellings: list[str], lexicon: TitleLexicon, language: str) -> Facts:
     """Return the facts of each spelling. Only English has a use for the lexicon."""
     words, facts = list(map(str.lower, spellings)), np.zeros((len(spellings), column.N_FACTS), np.uint8)
-    kernel.classify(spellings, words, *keyword_classes.rules(language), facts)
-    if language == "en":
-        kernel.look_up(spellings, words, lexicon.keys, lexicon.facts, facts)
-    else:
+    weak_endings, listed = keyword_classes.WEAK_ENDINGS.get(language, ()), keyword_classes.listed_classes(language)
+    is_english = language == "en"
+    for form in kernel.describe(
+        spellings, words, _listed(language), weak_endings, lexicon if is_english else None, facts
+    ):
+        word = words[form]
+        if UNSPACED.match(word):  # these scripts are read as pairs of characters, which are no words
+            facts[form, column.UNFIT] = column.ALWAYS
+        if word not in listed and (kind := keyword_classes.unusual_class(word, language)) is not None:
+            facts[form, column.KEYWORD_CLASS] = kind
+    if not is_english:
         _guess(spellings, words, language, facts)
-    kernel.mark(spellings, words, greetings.LAST_WORDS, keyword_classes.HESITATIONS, UNSPACED.match, facts)
     return facts
+
+
+@cache
+def _listed(language: str) -> _Listed:
+    classes = keyword_classes.listed_classes(language)
+    marked = (
+        keyword_classes.HESITATIONS,
+        greetings.last_words(greetings.ADDRESSES + greetings.INTRODUCTIONS),
+        greetings.last_words(greetings.GREETINGS + greetings.FAREWELLS),
+    )
+    words = list(set(classes).union(*marked))
+    columns = [[classes.get(word, keyword_classes.UNLISTED) for word in words]]
+    columns += [list(map(members.__contains__, words)) for members in marked]
+    keys = word_keys(words)
+    return _Listed(np.sort(keys), np.array(columns, np.uint8).T.take(keys.argsort(), axis=0))
 
 
 def _guess(spellings: list[str], words: list[str], language: str, facts: Facts) -> None:
@@ -59,4 +86,4 @@ def _guess(spellings: list[str], words: list[str], language: str, facts: Facts) 
     facts[:, column.CLASSES] = classes[:, None]
     facts[:, column.MAY_BE_NAME] = kinds == keyword_classes.CAPITALISED
     facts[:, column.NOUN_SHARE], facts[:, column.CUE] = 255, column.NO_CUE
-    facts[:, column.UNFIT] = np.where(classes == WordClass.NOUN, 0, column.UNLESS_NAME)
+    facts[(classes != WordClass.NOUN) & (facts[:, column.UNFIT] == 0), column.UNFIT] = column.UNLESS_NAME

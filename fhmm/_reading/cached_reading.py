@@ -51,7 +51,7 @@ class CachedReading(Reading):
     def _spelling(self, form: int) -> str:
         if not self._words:
             return self.spellings[form]
-        return self._words.table.spellings.chosen(self._words.rows[form : form + 1])[0]
+        return self._words.table.spellings.spelling(self._words.rows.item(form))
 
     def _folded(self, form: int) -> str:
         return self._words.table.analyzer.folded([self._spelling(form)])[0] if self._words else self.folded[form]

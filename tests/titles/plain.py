@@ -17,15 +17,15 @@ ENDINGS = ("ing", "ous", "ive", "ble", "ful", "'s", "ly", "ed", "al", "ic", "ss"
 
 
 def keyword_class(spelling, language):
-    (listed, weak_endings, unusual_class), word = keyword_classes.rules(language), spelling.lower()
-    kind = NEVER if len(spelling) > 30 else listed.get(word)
+    word, weak_endings = spelling.lower().replace("’", "'"), keyword_classes.WEAK_ENDINGS.get(language, ())
+    kind = NEVER if len(spelling) > 30 else keyword_classes.listed_classes(language).get(word)
     if kind is None and not (word.isascii() and word.isalpha()):
-        kind = unusual_class(word)
+        kind = keyword_classes.unusual_class(word, language)
     if kind is not None:
         return kind
     if len(word) < 2:
         return NEVER
-    if word != spelling:
+    if spelling != spelling.lower():
         return CAPITALISED
     is_weak = word[3:].endswith(weak_endings) and not word.endswith("eed") and not (word[-2:] == "ed" and len(word) < 6)
     return WEAK if is_weak or (len(word) == 2 and word.isascii()) else ORDINARY
@@ -33,7 +33,7 @@ def keyword_class(spelling, language):
 
 def entry(word, lexicon):
     """The word's row of the lexicon or else its stand-in's, and whether it has its own."""
-    stand_in = "*0" if word[:1].isdigit() else "*" + next(filter(word.endswith, ENDINGS))
+    stand_in = "*0" if "0" <= word[:1] <= "9" else "*" + next(filter(word.endswith, ENDINGS))
     rows, known = lexicon.rows([word, stand_in])
     return lexicon.facts[rows[0 if known[0] else 1]], known[0]
 
@@ -68,13 +68,16 @@ def guessed_facts(row, spelling, language):
 def facts(spelling, lexicon, language):
     row = np.zeros(column.N_FACTS, int)
     row[column.KEYWORD_CLASS], row[column.LENGTH] = keyword_class(spelling, language), min(len(spelling), 20)
-    row[column.BEFORE_NAME] = spelling.lower() in greetings.LAST_WORDS
-    row[column.HAS_CAPITAL] = spelling != spelling.lower()
+    word = spelling.lower()
+    cases = [spelling == word, spelling[1:] == word[1:], spelling.isupper(), True]
+    row[column.CASE], row[column.HESITATION] = cases.index(True), word in keyword_classes.HESITATIONS
+    row[column.BEFORE_NAME] = word in greetings.last_words(greetings.ADDRESSES + greetings.INTRODUCTIONS)
+    row[column.GREETS] = word in greetings.last_words(greetings.GREETINGS + greetings.FAREWELLS)
     if language == "en":
         english_facts(row, spelling, lexicon)
     else:
         guessed_facts(row, spelling, language)
-    if len(spelling) > 30 or spelling in keyword_classes.HESITATIONS or UNSPACED.match(spelling):
+    if len(spelling) > 30 or (row[column.HESITATION] and spelling[1:] == word[1:]) or UNSPACED.match(spelling):
         row[column.UNFIT] = column.ALWAYS
     return row.tolist()
 

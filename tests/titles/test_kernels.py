@@ -31,7 +31,7 @@ def tagged(text, language="en"):
 
 SPELLINGS = """the The to said oven Oven OVEN OvEn CAT French Paris Priya's Priya’s glorp's glorps's Glorping zorply 42
     3.5 21st v1.4.2 ²x x ox öl don't l'eau speed baked red fly slowly rápidamente useless um Umm UM www thanks appelle
-    de del Της şi İzmir ΟΔΟΣ 茶叶 的茶 三十 ㄱㄴ ภา _a_ \ud83d""".split()  # noqa: SIM905
+    it’s we'll o'neil's ab_1 Öl HmM you de del Της şi İzmir ΟΔΟΣ 茶叶 的茶 三十 ㄱㄴ ภา _a_ \ud83d""".split()  # noqa: SIM905
 
 
 @pytest.mark.parametrize("language", ["en", "de", "es", "el", "ro", "und"])
