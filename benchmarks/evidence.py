@@ -6,7 +6,8 @@ import fhmm
 from benchmarks import data
 from fhmm._decoding.decoder import decode
 from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
-from fhmm._segmenter.maxent import feature_names, gather
+from fhmm._segmenter.maxent import feature_names
+from fhmm.evidence._compiled import gather
 
 
 def _text() -> str:

@@ -10,10 +10,11 @@ from scipy import sparse
 from fhmm._reading.prepare import read
 from fhmm._reading.stretches import stretches
 from fhmm._reading.word_cache import WordCache
-from fhmm._segmenter.maxent import feature_names, gather
+from fhmm._segmenter.maxent import feature_names
 from fhmm._segmenter.model import Model, as_foreign
 from fhmm._text.analyzer import Analyzer
 from fhmm.evidence import Evidence, Reading
+from fhmm.evidence._compiled import gather
 from fhmm.evidence._wording import N_PLACES, Wording
 from training import words
 from training.augmentation import Form, Labelled, random_form, written_as

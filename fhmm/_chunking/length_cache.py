@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from numbers import Real
 
 import numpy as np
@@ -15,6 +14,7 @@ _SHORT = 24
 # Pieces that each measure nothing may still add up to something.
 _LEAST_A_CHARACTER = 1e-6
 _MOST_JOINED = 16
+_NUMBER = int | Real
 
 
 class Ruler:
@@ -31,21 +31,22 @@ class Ruler:
         if self.counts_characters:
             return end - start
         key = self.text[start:end] if end - start <= _SHORT else (start, end)
-        if key not in self._known:
+        if (known := self._known.get(key)) is None:
             size = self._length(self.text[start:end])
-            if not isinstance(size, int | Real) or not 0 <= float(size) < math.inf:
+            if not isinstance(size, _NUMBER) or not 0 <= (known := float(size)) < math.inf:
                 raise ValueError(
                     f"length must return a finite number that is not negative, not {size!r:.40}. "
                     "For a tokenizer, pass lambda text: len(tokenizer.encode(text))."
                 )
-            self._known[key] = float(size)
-        return self._known[key]
+            self._known[key] = known
+        return known
 
     def sizes(self, edges: NDArray[np.int64]) -> NDArray[np.float64]:
         """Return the size of the stretch between each offset and the next."""
         if self.counts_characters:
             return np.diff(edges).astype(np.float64)
-        return np.array([self.size(start, end) for start, end in pairwise(edges.tolist())], np.float64)
+        offsets = edges.tolist()
+        return np.array(list(map(self.size, offsets[:-1], offsets[1:])), np.float64)
 
     def estimate(self, edges: NDArray[np.int64], room: float) -> tuple[NDArray[np.float64], float]:
         """Return a position for each edge, and an overhead: a stretch measures about their difference plus that.

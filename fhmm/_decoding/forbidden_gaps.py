@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import surface
+from fhmm._kernels import units
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import PARAGRAPH_GAP
 
@@ -13,10 +13,10 @@ LONGEST_HEADING = 12  # words
 ADDRESS = re.compile(r"://[!-~]+")
 _NUMBERED = re.compile(r"#{1,6} |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|(?:Chapter|CHAPTER|Part|PART) [\dIVXL]+\b")
 
-_COLON, _STOP, _N_MARKS = 0, 1, 5  # the kernel always writes five columns
+_COLON, _STOP = 1, 2
 _MARK_KINDS = np.zeros(1 << 16, np.uint8)
-_MARK_KINDS[list(map(ord, ":："))] = 1 << _COLON
-_MARK_KINDS[list(map(ord, ".!?…。！？।؟"))] = 1 << _STOP
+_MARK_KINDS[list(map(ord, ":："))] = _COLON
+_MARK_KINDS[list(map(ord, ".!?…。！？।؟"))] = _STOP
 
 
 def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64], headings: NDArray[np.bool_]) -> list[int]:
@@ -35,13 +35,13 @@ def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64], heading
 
 
 def _after_lead_ins(reading: Reading, probabilities: NDArray[np.float64], at_paragraph: NDArray[np.bool_]) -> list[int]:
-    marks = np.zeros((len(reading.gaps), _N_MARKS), np.float32)
-    surface.find_marks(reading.text, reading.spans, reading.gaps, reading.offsets, _MARK_KINDS, marks)
+    marks = np.empty(len(reading.gaps), np.uint8)
+    units.find_marks(reading.text, reading.spans, reading.gaps, reading.offsets, _MARK_KINDS, marks)
     # A short line of its own may as well be a signature. It is a heading if a cut is likelier before it than after.
     heading = np.diff(reading.edges[:-1]) <= LONGEST_HEADING
     heading[0] &= len(heading) > 1
     heading[1:] &= at_paragraph[:-1] & (probabilities[:-1] > probabilities[1:])
-    return np.flatnonzero(at_paragraph & (marks[:, _STOP] == 0) & (heading | (marks[:, _COLON] > 0))).tolist()
+    return np.flatnonzero(at_paragraph & ((marks == _COLON) | ((marks == 0) & heading))).tolist()
 
 
 def _in_numbered_headings(reading: Reading, paragraphs: NDArray[np.intp]) -> list[int]:

@@ -6,17 +6,16 @@ SCALAR = frozenset(
         "cpu",
         "decoder",
         "keywords",
+        "links",
         "phrases",
         "scanner",
         "sentences",
         "speakers",
         "spelling_facts",
-        "surface",
         "tally",
         "title_phrases",
         "title_words",
         "units",
-        "windows",
         "word_classes",
     }
 )

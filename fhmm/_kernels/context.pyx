@@ -1,6 +1,6 @@
 """The context network's layers, over the gaps of one text."""
 
-from libc.math cimport sqrtf
+from libc.math cimport exp, sqrtf
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
@@ -136,3 +136,14 @@ def log_odds(
             for column in range(width):
                 total += state[gap * width + column] * vectors[n_layers + 1, column]
             out[gap] = total
+
+
+def sum_probabilities(const float[:] log_odds):
+    """Return the sum of the probabilities with these log-odds, and the sum of their squares."""
+    cdef double probability, total = 0, squares = 0
+    cdef Py_ssize_t gap
+    for gap in range(log_odds.shape[0]):
+        probability = 1 / (1 + exp(-log_odds[gap]))
+        total += probability
+        squares += probability * probability
+    return total, squares

@@ -29,3 +29,12 @@ def weigh_stems(
     probabilities: NDArray[np.float32],
     rarity: NDArray[np.float32],
 ) -> int: ...
+def find_reach(unit_starts: NDArray[np.int64], max_units: int, max_tokens: int, reach: NDArray[np.int64]) -> int: ...
+def find_marks(
+    text: str,
+    spans: NDArray[np.int64],
+    gaps: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+    kinds: NDArray[np.uint8],
+    out: NDArray[np.uint8],
+) -> None: ...

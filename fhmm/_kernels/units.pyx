@@ -1,7 +1,13 @@
 """Bookkeeping over a text's words and its units, the stretches between two gaps."""
 
 from libc.math cimport logf
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+
+cdef extern from "Python.h":
+    Py_UCS4 PyUnicode_ReadChar(object text, Py_ssize_t index) except? <Py_UCS4>-1
+
+cdef enum:
+    MARK_REACH = 6  # punctuation counts within this many characters of a unit's last word
 
 
 def renumber(const int32_t[::1] ids, int32_t[::1] slots, int32_t[::1] used, int32_t[::1] numbers):
@@ -113,3 +119,39 @@ def weigh_stems(
         for stem in range(rows.shape[0]):
             rarity[stem] = max(-4 - logf(max(probabilities[stem] + (counts[stem] - 1) * repeat_weight, unseen)), 1)
     return n_unknown
+
+
+def find_reach(const int64_t[::1] unit_starts, Py_ssize_t max_units, Py_ssize_t max_tokens, int64_t[::1] reach):
+    """Fill ``reach`` (n_units,) with the first unit that may share a segment with each; return the segments' number."""
+    cdef Py_ssize_t unit, first = 0, n_segments = 0
+    with nogil:
+        for unit in range(reach.shape[0]):
+            while first < unit and (
+                unit - first >= max_units or unit_starts[unit + 1] - unit_starts[first] > max_tokens
+            ):
+                first += 1
+            reach[unit] = first
+            n_segments += unit - first + 1
+    return n_segments
+
+
+def find_marks(
+    text,
+    const int64_t[:, :] spans,
+    const int64_t[::1] gaps,
+    const int64_t[::1] offsets,
+    const uint8_t[::1] kinds,
+    uint8_t[::1] out,
+):
+    """Fill ``out`` (n_gaps,) with the kinds of the marks soon after the word before each gap, and before its offset.
+
+    ``kinds`` has a bit for each kind that a code point belongs to; those past its end belong to none.
+    """
+    cdef Py_ssize_t gap, start, offset
+    cdef uint32_t character
+    for gap in range(out.shape[0]):
+        out[gap], start = 0, spans[gaps[gap] - 1, 1]
+        for offset in range(start, min(offsets[gap], start + MARK_REACH)):
+            character = PyUnicode_ReadChar(text, offset)
+            if character < kinds.shape[0]:
+                out[gap] |= kinds[character]

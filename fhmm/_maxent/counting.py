@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array
+from fhmm._kernels import context
 from fhmm._maxent.context import Matrix
-from fhmm._maxent.logistic import sigmoid
 
 N_TOTALS = 4
 _FEWEST_CUTS = 0.01
@@ -19,10 +19,8 @@ _LARGEST_WEIGHT = 1e6
 
 def summary(state: Matrix, log_odds: Matrix, n_words: int) -> NDArray[np.float64]:
     """Return the gaps' mean state; the log of the segments expected; how sure their cuts are; and two log lengths."""
-    probabilities = sigmoid(log_odds)
-    n_cuts = float(probabilities.sum()) + 1e-9
-    sureness = float(probabilities.dot(probabilities)) / n_cuts
-    totals = math.log1p(n_cuts), sureness, math.log(n_words), math.log(len(state) + 1)
+    n_cuts, squares = context.sum_probabilities(np.asarray(log_odds, np.float32))
+    totals = math.log1p(n_cuts), squares / (n_cuts + 1e-9), math.log(n_words), math.log(len(state) + 1)
     return np.concatenate([state.sum(0) / len(state), totals])
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_strings
+from fhmm._kernels import context
 from fhmm._maxent.context import ContextNetwork, Matrix
 from fhmm._maxent.counting import Counter, summary
-from fhmm._maxent.logistic import sigmoid
 
 N_SCALE_INPUTS = 2
 # Segments as long as these have inputs of 0. Longer ones than _LONGEST_SEGMENT were too rare to learn from.
@@ -64,7 +64,7 @@ class Network(NamedTuple):
 
         own = placed(1 + n_cuts)
         # Where every gap is in doubt, this brings their sum to the count. It hardly moves clear boundaries.
-        own += math.log(n_cuts / (sigmoid(own).sum() + 1e-9))
+        own += math.log(n_cuts / (context.sum_probabilities(own)[0] + 1e-9))
         if scale is None:
             return [own]
         return [own, placed(n_words / scale.segment_words if scale.segment_words else 1 + scale.granularity * n_cuts)]

@@ -12,27 +12,13 @@ from fhmm._maxent.network import Network, Scale
 from fhmm._progress import report
 from fhmm._reading.reading import Example, Reading
 from fhmm.evidence._base import Evidence
+from fhmm.evidence._compiled import gather
 
 NETWORK = "bundled"
 # The Gaussian prior's precision, for features scaled to unit variance. Beside the network, which has already weighed
 # most of them, a feature must show more before it moves the result.
 _PENALTY, _PENALTY_BESIDE_NETWORK = 3.0, 30.0
 _LEAST_SCALE = 1.0
-
-
-def gather(clues: Sequence[Evidence], reading: Reading) -> NDArray[np.float32]:
-    """Return (n_gaps, n_features): the clues' features side by side."""
-    blocks = [np.empty((len(reading.gaps), 0), np.float32)]
-    for clue in clues:
-        features, wanted = np.asarray(clue.features(reading)), (len(reading.gaps), len(clue.feature_names))
-        if features.shape != wanted:
-            raise ValueError(f"The clue {clue.name!r} gave features of shape {features.shape}, not {wanted}.")
-        blocks.append(features)
-    out = np.concatenate(blocks, axis=1, dtype=np.float32, casting="unsafe")
-    if not np.isfinite(out).all():
-        names = [clue.name for clue in clues for _ in clue.feature_names]
-        raise ValueError(f"The clue {names[np.isfinite(out).all(0).argmin()]!r} gave a value that is not finite.")
-    return out
 
 
 def feature_names(clues: Sequence[Evidence]) -> list[str]:

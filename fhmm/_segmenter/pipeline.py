@@ -103,14 +103,18 @@ class Scored(NamedTuple):
 
     def exits(self, cuts: Offsets) -> Exits:
         """The HMM forgets its topic at each cut, and at any other gap with that gap's boundary probability."""
-        words = self.reading.spans[:, 0].searchsorted(cuts)
-        words = words[(words > 0) & (words < len(self.reading.forms))]
-        return np.concatenate([self.gaps, words]), np.concatenate([self.probabilities, np.ones(len(words))])
+        n_words = len(self.reading.forms)
+        words = [word for word in self.reading.spans[:, 0].searchsorted(cuts).tolist() if 0 < word < n_words]
+        gaps = np.concatenate([self.gaps, np.array(words, np.int64)])
+        return gaps, np.concatenate([self.probabilities, [1.0] * len(words)])
 
     def confidences(self, cuts: Offsets) -> list[float]:
         """Return the probability at each cut. One that a size limit forced between two gaps has none."""
-        gaps = self.offsets.searchsorted(cuts)
-        return (np.append(self.probabilities, 0)[gaps] * (np.append(self.offsets, -1)[gaps] == cuts)).tolist()
+        offsets, probabilities = self.offsets, self.probabilities
+        return [
+            probabilities.item(gap) if gap < len(offsets) and offsets.item(gap) == offset else 0.0
+            for gap, offset in zip(offsets.searchsorted(cuts).tolist(), cuts.tolist(), strict=True)
+        ]
 
 
 def run(model: Model, document: Document, options: Options) -> Segmentation:
@@ -121,7 +125,8 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
     else:
         scored = score(model, document, options)
         cuts, starts = cut(scored, options)
-        segments, exits = label(model, scored, cuts, starts=starts), scored.exits(cuts)
+        exits = scored.exits(cuts)
+        segments = label(model, scored, cuts, starts=starts, exits=exits)
     return Segmentation(
         text=document.text,
         source=document.source,
@@ -209,6 +214,7 @@ def label(
     cuts: Offsets,
     *,
     starts: Offsets | None = None,
+    exits: Exits | None = None,
     topics: Offsets | None = None,
     titling: Titling | None = None,
 ) -> tuple[Segment, ...]:
@@ -219,7 +225,7 @@ def label(
     own_starts = np.concatenate([[0], cuts])
     first_words = reading.spans[:, 0].searchsorted(own_starts)
     if topics is None:
-        topics = model.topics.of_spans(reading, scored.exits(cuts), first_words)
+        topics = model.topics.of_spans(reading, exits or scored.exits(cuts), first_words)
     spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=True))
     labels = keywords(reading, first_words, model.lexicon.entries(reading).rarity)
     names = model.topics.hmm.topic_names_

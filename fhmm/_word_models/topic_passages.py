@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles
 from fhmm._engine.tables import padded_width
-from fhmm._kernels import cohesion, topic_cohesion
+from fhmm._kernels import topic_cohesion, units
 from fhmm._reading.reading import Content
 
 # A passage's longest span, in units and in content words. The bounds keep the time linear.
@@ -30,7 +30,7 @@ def posteriors(
     terms, starts, counts = content
     n_units, n_topics = len(starts) - 1, len(entry_prob)
     reach = np.empty(n_units, np.int64)
-    cohesion.find_reach(starts, MAX_UNITS, MAX_TOKENS, reach)
+    units.find_reach(starts, MAX_UNITS, MAX_TOKENS, reach)
     width = padded_width(n_topics)
     prior, exits = np.ones((len(counts), width), np.float32), np.ones((n_units, width), np.float32)
     entries = np.zeros(width, np.float32)

@@ -46,11 +46,6 @@ class Evidence(ABC):
         return cls()
 
 
-def bounded_logit(probabilities: NDArray[np.floating]) -> NDArray[np.float32]:
-    """Return log-odds that level off before rounding error takes over, scaled to about -2 to 2."""
-    return (np.log((probabilities + 1e-4) / (1.001 - probabilities)) / 4).astype(np.float32, copy=False)
-
-
 class UsesTagger(Evidence):
     """A clue that needs to know which words are names. Without a tagger, or outside English, none is."""
 

@@ -1,22 +1,15 @@
 """Pairs of content words that both sides of a gap use."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fhmm._kernels import windows
-from fhmm._reading.links import crossings, window_names
+from fhmm._kernels import clues
 from fhmm._reading.reading import Reading
-from fhmm.evidence._base import Evidence
+from fhmm.evidence._compiled import REPEAT_NAMES, REPEAT_WINDOWS, CompiledClue
 
 
-class Bigrams(Evidence):
+class Bigrams(CompiledClue):
     """A pair of words pins down their senses: a "chemical plant" shares no topic with a "woody plant"."""
 
     name = "bigrams"
-    feature_names = window_names("shared")
+    feature_names = REPEAT_NAMES
 
-    def features(self, reading: Reading) -> NDArray[np.float32]:
-        n_words = len(reading.terms)
-        links = np.full(n_words, -1, np.int32)
-        windows.link_bigrams(reading.terms, reading.gap_kinds, np.full(2 << n_words.bit_length(), -1, np.int32), links)
-        return crossings(reading, links)
+    def task(self, reading: Reading) -> clues.Task:
+        return clues.Bigrams(REPEAT_WINDOWS)

@@ -1,14 +1,11 @@
 """Clue: where a gap lies in the text, and among its paragraphs or turns."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fhmm._kernels import surface
+from fhmm._kernels import clues
 from fhmm._reading.reading import Reading
-from fhmm.evidence._base import Evidence
+from fhmm.evidence._compiled import CompiledClue
 
 
-class Position(Evidence):
+class Position(CompiledClue):
     """A paper's sections start at much the same shares of its length, and a talk's first chapter is short."""
 
     name = "position"
@@ -25,7 +22,5 @@ class Position(Evidence):
         "until a break",
     )
 
-    def features(self, reading: Reading) -> NDArray[np.float32]:
-        out = np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
-        surface.place_gaps(reading.edges, reading.gap_kinds, reading.speakers, out)
-        return out
+    def task(self, reading: Reading) -> clues.Task:
+        return clues.Position()

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import surface
+from fhmm._kernels import clues, units
 from fhmm._reading.reading import Reading
-from fhmm.evidence._base import Evidence
+from fhmm.evidence._compiled import CompiledClue
 
 _MARKS = {"question": "?？", "colon": ":：", "full stop": ".!?。！？", "quotation": '"“”«»「」', "bracket": "()（）[]"}
 
@@ -24,7 +24,7 @@ def _shapes(spellings: list[str]) -> NDArray[np.uint8]:
     return np.frombuffer(bytes([word.istitle() + 2 * word.isdigit() for word in spellings]), np.uint8)
 
 
-class Structure(Evidence):
+class Structure(CompiledClue):
     """Paragraph breaks, headings, speaker changes, pauses, punctuation, lengths and the place in the text."""
 
     name = "structure"
@@ -49,17 +49,10 @@ class Structure(Evidence):
         *_MARKS,
     )
 
-    def features(self, reading: Reading) -> NDArray[np.float32]:
-        gaps, speakers, pauses = reading.gaps, reading.speakers, reading.pauses
-        out = np.zeros((len(gaps), len(self.feature_names)), np.float32)
-        if len(gaps) == 0:
-            return out
-        shapes = reading.per_spelling(_shapes)
-        surface.measure(reading.edges, reading.content.starts, reading.gap_kinds, reading.forms, shapes, speakers, out)
-        surface.find_marks(reading.text, reading.spans, gaps, reading.offsets, _MARK_KINDS, out[:, 17:])
-        if np.count_nonzero(reading.headings):
-            out[:, 10], out[:, 11] = reading.headings, 1
+    def task(self, reading: Reading) -> clues.Task:
+        marks, pauses = np.empty(len(reading.gaps), np.uint8), reading.pauses
+        units.find_marks(reading.text, reading.spans, reading.gaps, reading.offsets, _MARK_KINDS, marks)
         if n_pauses := np.count_nonzero(pauses):
-            usual = np.median(pauses[pauses > 0]) if 2 * n_pauses > len(gaps) else 0
-            out[:, 14] = np.log((pauses + 1) / (usual + 1)).clip(0, 2.5)
-        return out
+            usual = np.median(pauses[pauses > 0]) if 2 * n_pauses > len(pauses) else 0
+            pauses = np.log((pauses + 1) / (usual + 1)).clip(0, 2.5)
+        return clues.Structure(reading.per_spelling(_shapes), marks, reading.headings.view(np.uint8), pauses)

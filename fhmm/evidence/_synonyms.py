@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import PathLike, stored_array, stored_strings
-from fhmm._kernels import windows
-from fhmm._reading.links import crossings, window_names
+from fhmm._kernels import clues, links
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, stem_keys
 from fhmm._word_models.wordnet import read_index
-from fhmm.evidence._base import Evidence
+from fhmm.evidence._compiled import REPEAT_NAMES, REPEAT_WINDOWS, CompiledClue
 
 if TYPE_CHECKING:
     from fhmm._text.analyzer import Analyzer
@@ -22,14 +21,14 @@ if TYPE_CHECKING:
 _MAX_SENSES = 3
 
 
-class Synonyms(Evidence):
+class Synonyms(CompiledClue):
     """A writer who stays on a topic varies the words for it. English only.
 
     Term ``terms[i]`` has the senses ``senses[starts[i]:starts[i + 1]]``. Terms with a common sense are synonyms.
     """
 
     name = "synonyms"
-    feature_names = window_names("shared")
+    feature_names = REPEAT_NAMES
 
     def __init__(self, terms: Sequence[str], starts: NDArray[np.int32], senses: NDArray[np.int32]) -> None:
         if len(starts) != len(terms) + 1 or starts[0] != 0 or starts[-1] != len(senses):
@@ -59,15 +58,13 @@ class Synonyms(Evidence):
         starts = np.cumsum([0, *(len(senses_of[term]) for term in terms)], dtype=np.int32)
         return cls(terms, starts, np.array([sense for term in terms for sense in senses_of[term]], dtype=np.int32))
 
-    def features(self, reading: Reading) -> NDArray[np.float32]:
+    def task(self, reading: Reading) -> clues.Task | None:
         if reading.language != "en":
-            return np.zeros((len(reading.gaps), len(self.feature_names)), np.float32)
-        links = np.full(len(reading.terms), -1, np.int32)
+            return None
+        earlier, last = np.full(len(reading.terms), -1, np.int32), np.full((self._n_senses, 2), -1, np.int32)
         rows = self._rows.look_up(reading.cached(stem_keys))
-        windows.link_synonyms(
-            reading.terms, rows, self._starts, self._senses, np.full((self._n_senses, 2), -1, np.int32), links
-        )
-        return crossings(reading, links)
+        links.link_synonyms(reading.terms, rows, self._starts, self._senses, last, earlier)
+        return clues.Crossings(earlier, REPEAT_WINDOWS)
 
     def get_state(self) -> dict[str, Any]:
         return {"terms": self._terms, "starts": self._starts, "senses": self._senses}

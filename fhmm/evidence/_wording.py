@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array, stored_strings
-from fhmm._kernels import similarity
+from fhmm._kernels import clues
 from fhmm._reading.reading import Reading
 from fhmm._reading.word_table import WordTable, folded_keys
 from fhmm._word_models.lexicon import MAX_DIMENSIONS
-from fhmm.evidence._base import Evidence
+from fhmm.evidence._compiled import CompiledClue
 
 # A word's places in a unit that have weights of their own: first, second, third and last.
 N_PLACES = 4
 _MOST_PAIRS, _MOST_PAIRED_WORDS = 30_000, 2000
 
 
-class Wording(Evidence):
+class Wording(CompiledClue):
     """A short vector for each unit, summed from its words, the common words at its edges, and common pairs.
 
     ``words`` are folded, commonest first. ``anywhere`` is (len(words), n) and ``placed`` (4, n_common, n), both in
@@ -53,14 +53,8 @@ class Wording(Evidence):
         keys = reading.cached(folded_keys)
         return self._rows.look_up(keys) if reading.language == "en" else np.full(len(keys), -1, np.int32)
 
-    def features(self, reading: Reading) -> NDArray[np.float32]:
-        if len(reading.gaps) == 0:
-            return np.zeros((0, len(self.feature_names)), np.float32)
-        units = np.zeros((len(reading.gaps) + 1, self.anywhere.shape[1]), np.float32)
-        rows = self.rows(reading).take(reading.forms)
-        similarity.word_units(self.anywhere, self.placed, rows, reading.edges, self.step, units)
-        similarity.add_word_pairs(self.paired, self.pair_rows, rows, reading.edges, self.step, units)
-        return np.concatenate([units[:-1], units[1:]], axis=1)
+    def task(self, reading: Reading) -> clues.Task:
+        return clues.Wording(self.rows(reading), self.anywhere, self.placed, self.paired, self.pair_rows, self.step)
 
     def sentence_openings(self, reading: Reading) -> NDArray[np.float32]:
         """Return how well a sentence could start at each word, for text without punctuation."""

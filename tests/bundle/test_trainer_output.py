@@ -9,7 +9,8 @@ from numpy.testing import assert_allclose
 import fhmm
 from fhmm._maxent.network import Scale
 from fhmm._segmenter import storage
-from fhmm._segmenter.maxent import feature_names, gather
+from fhmm._segmenter.maxent import feature_names
+from fhmm.evidence._compiled import gather
 
 RECORD = json.loads(Path(__file__).with_name("trainer_output.json").read_text(encoding="utf-8"))
 

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from fhmm._kernels import windows
 from fhmm._word_models.good_turing import simple_good_turing, smooth_counts
 from fhmm._word_models.katz import UNKNOWN_TRIPLE, fit_katz, log_ratios
 from fhmm.evidence._word_frequency import WordFrequency
@@ -64,23 +63,29 @@ def plain_log_ratio(reading, gap, window):
 @given(readings(["x", "y", "z", "new", "rare", "the"], 40, vocabulary="xyz"), st.sampled_from([1, 3, 10, 10**30]))
 def test_sliding_equals_the_definition(reading, window):
     expected = [plain_log_ratio(reading, gap, window) for gap in reading.gaps.tolist()]
-    assert_allclose(WordFrequency(TRIPLES)._slide(reading, window)[0], expected, atol=1e-4)
+    assert_allclose(WordFrequency(TRIPLES)._profile(reading, window)[0], expected, atol=1e-4)
 
 
-@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 4), st.integers(0, 4), st.integers(1, 9)), max_size=30))
-def test_the_profile_equals_its_definition(points):
-    heights, left, right, steps = np.array(points, dtype=np.int64).reshape(-1, 4).T
-    gaps, found = steps.cumsum(), np.empty((4, len(points)))
-    slid = np.array([heights, left, right], float)
-    level = windows.profile(slid, gaps, steps.sum() + 1, 6, 20, np.empty_like(gaps), found)
-    per_word, at_ends = heights / np.maximum((left + right) / 2, 1), (gaps < 6) | (gaps > steps.sum() - 5)
-    assert level == pytest.approx(per_word.sum() / max(len(gaps), 1))
+@pytest.mark.kernels
+@given(readings(["x", "y", "z", "new", "the"], 80, vocabulary="xyz"), st.sampled_from([1, 7, 24, 1000]))
+def test_the_profile_equals_its_definition(reading, window):
+    clue, gaps, n_words = WordFrequency(TRIPLES, window=window), reading.gaps, len(reading.terms)
+    log_ratio, *found = clue._profile(reading, window)
+    window, before = min(window, n_words), np.append(0, np.cumsum(reading.terms >= 0))
+    left = before[gaps] - before[(gaps - window).clip(0)]
+    right = before[(gaps + window).clip(0, n_words)] - before[gaps]
+    per_word = log_ratio / np.maximum((left + right) / 2, 1)
+    level = per_word.sum() / max(len(gaps), 1)
     balance = np.log((np.minimum(left, right) + 0.1) / (np.maximum(left, right) + 5))
-    apart, heights = gaps[:, None] - gaps, np.where(at_ends, -np.inf, heights)
+    log_odds = 22 * (per_word - level) + 9 * max(level, -0.22) + 4.8 * balance - 0.5
+    at_ends = np.minimum(gaps, n_words - gaps) < window / 4
+    apart, heights = gaps[:, None] - gaps, np.where(at_ends, -np.inf, log_ratio)
     higher = (heights > heights[:, None]) | ((heights == heights[:, None]) & (apart > 0))
-    distances = np.minimum(np.where(higher, abs(apart), 20).min(axis=1, initial=20), np.where(at_ends, 2, 20))
-    assert_allclose(found, [per_word, per_word - level, balance, distances / 20], atol=1e-12)
-    assert_array_equal(found[3] == 1, distances == 20)
+    isolation = np.where(higher, abs(apart) / (0.35 * window), 1).min(axis=1, initial=1)
+    isolation = np.minimum(isolation, np.where(at_ends, 0.1, 1))
+    assert_allclose(found, [per_word, per_word - level, isolation, log_odds], atol=1e-9)
+    expected = [(isolation == 1) & (log_odds > 0), isolation == 1, per_word, per_word - level]
+    assert_allclose(clue.features(reading).T, expected, atol=1e-5)
 
 
 def test_fit_recovers_the_triples_and_shards_add():

@@ -12,10 +12,11 @@ import fhmm
 from fhmm.evidence import _cohesion
 from fhmm.evidence._cohesion import boundary_probabilities
 from tests.clues.readings import reading_of, readings
-from tests.evidence.helpers import WORDS, units_of
+from tests.evidence.helpers import WORDS, lexicon, units_of
 
 pytestmark = pytest.mark.kernels
-MASSES, COSTS = np.array([3, 5, 10, 30, 100, 300, 1000, 2500.0]), np.linspace(0, 4, 8)
+MASSES = np.array([3, 5, 10, 30, 100, 300, 1000, 2500], np.float32)
+SHARES = np.array([np.linspace(0, 0.7, 8), np.linspace(1, 0, 8)], np.float32) * MASSES
 
 
 def enumerated(units, prior, mass, cost, allowed=lambda segment: True):
@@ -38,10 +39,13 @@ def enumerated(units, prior, mass, cost, allowed=lambda segment: True):
 
 def check_against_enumeration(reading, *allowed, tolerance=2e-4):
     units = [unit[unit >= 0].tolist() for unit in units_of(reading, reading.terms)]
-    prior = np.random.default_rng(0).uniform(1e-4, 0.1, (len(reading.stems), 1)) * MASSES
-    posteriors, evidence = _cohesion.boundary_posteriors(reading, prior, MASSES, COSTS)
+    language = np.random.default_rng(0).uniform(1e-4, 0.1, len(reading.stems)).astype(np.float32)
+    roots, cost = np.sqrt(reading.content.counts), 0.4 * np.log(max(sum(map(len, units)), 20))
+    prior = np.column_stack([roots / roots.sum(), language]) @ SHARES
+    task = _cohesion.cohesion_task(reading, MASSES, SHARES, language, 0.4)
+    posteriors, evidence = _cohesion.boundary_posteriors(reading, task)
     for lane in range(_cohesion.N_PRIORS):
-        expected, total = enumerated(units, prior[:, lane], MASSES[lane], COSTS[lane], *allowed)
+        expected, total = enumerated(units, prior[:, lane], float(MASSES[lane]), cost, *allowed)
         assert_allclose(posteriors[:, lane], expected, atol=tolerance)
         assert_allclose(evidence[lane], total, atol=tolerance, rtol=1e-4)
 
@@ -71,3 +75,12 @@ def test_a_huge_unit_of_one_word_is_scored():
 def test_the_method_finds_a_change_of_vocabulary():
     text = "bread flour oven dough yeast | " * 6 + "star comet orbit moon planet | " * 6
     assert np.flatnonzero(boundary_probabilities(reading_of(text)) > 0.5).tolist() == [5]
+
+
+@given(readings(WORDS, max_words=60).filter(lambda reading: len(reading.gaps)))
+def test_the_clue_gives_the_posteriors_their_log_odds_and_the_fit(reading):
+    clue = _cohesion.Cohesion(lexicon())
+    posteriors, evidence = _cohesion.boundary_posteriors(reading, clue.task(reading))
+    fit = np.where(np.arange(8) == 2, evidence, 4 * (evidence - evidence[2])) / (len(reading.content.terms) + 20)
+    expected = posteriors, np.log((posteriors + 1e-4) / (1.001 - posteriors)) / 4, np.tanh(fit) + 0 * posteriors
+    assert_allclose(clue.features(reading), np.hstack(expected), atol=1e-4)

@@ -96,8 +96,9 @@ def test_with_endless_concentration_it_is_the_forgetful_hmm():
 def test_with_one_topic_it_is_lexical_cohesion():
     text = " ".join(" ".join(f"word{'abcdef'[term]}" for term in unit) + "." for unit in sampled_units(60))
     reading = fhmm.Segmenter.from_hmm(fitted(fhmm.ForgetfulHMM))._current().read(fhmm.Document(text))
-    (bases, entry_prob, _), masses, cost = random_model(1, 0, 3), 2.0 ** np.arange(8), 2.0
-    expected, _ = _cohesion.boundary_posteriors(reading, bases * masses, masses, np.full(8, cost))
+    (bases, entry_prob, _), masses = random_model(1, 0, 3), 2 ** np.arange(8, dtype=np.float32)
+    task = _cohesion.cohesion_task(reading, masses, np.array([0 * masses, masses]), bases[:, 0].astype(np.float32), 0.4)
+    (expected, _), cost = _cohesion.boundary_posteriors(reading, task), 0.4 * np.log(len(reading.content.terms))
     exit_prob = 1 / (1 + np.exp([cost]))
     found = [topic_passages.posteriors(reading.content, bases, mass, entry_prob, exit_prob)[0] for mass in masses]
     assert expected.shape == (59, 8)

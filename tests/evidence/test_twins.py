@@ -14,9 +14,9 @@ import fhmm
 from fhmm._corpus.vocabulary import UNKNOWN_ID
 from fhmm._hmm.smoothing import summarise
 from fhmm._maxent.context import ContextNetwork
-from fhmm._reading import windows
 from fhmm._word_models import text_topics
 from fhmm.evidence._cohesion import Cohesion
+from fhmm.evidence._compiled import WINDOW_SIZES
 from fhmm.evidence._position import Position
 from fhmm.evidence._similarity import Similarity
 from fhmm.evidence._structure import Structure
@@ -54,7 +54,7 @@ def sides(reading, gap, sizes):
 
 def check_cosines(found, reading, by_unit):
     for gap in range(0, len(reading.gaps), 1 + len(reading.gaps) // 4):
-        for window, sizes in enumerate(windows._SIZES):
+        for window, sizes in enumerate(WINDOW_SIZES):
             before, after = (by_unit[side].sum(0) for side in sides(reading, gap, sizes))
             lengths = np.linalg.norm(before), np.linalg.norm(after)
             if min(lengths) > 1e-2:
