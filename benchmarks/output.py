@@ -41,7 +41,7 @@ class Titles(Labels):
         self.model, self.edges = title_model.bundled(), np.append(self.starts, len(self.reading.terms))
         self.keywords = keywords(self.reading, self.starts, self.rarity)
         self.text = candidates.tag(self.reading, self.reading.terms, self.model.lexicon, "en")
-        self.words = candidates.describe_words(self.text, self.edges, len(self.reading.stems))
+        self.words = candidates.describe_words(self.text, self.edges, self.reading.content)
         self.chances = self.model.words(self.words.features).ravel()
 
     def time_describing_new_spellings(self, n_words):
@@ -51,7 +51,7 @@ class Titles(Labels):
         candidates.tag(self.reading, self.reading.terms, self.model.lexicon, "en")
 
     def time_describing_words(self, n_words):
-        candidates.describe_words(self.text, self.edges, len(self.reading.stems))
+        candidates.describe_words(self.text, self.edges, self.reading.content)
 
     def time_describing_phrases(self, n_words):
         candidates.describe_phrases(self.text, self.edges, self.words, self.chances)

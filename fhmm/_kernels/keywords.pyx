@@ -2,7 +2,7 @@
 
 from libc.math cimport log, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport calloc, free, malloc
 
 from fhmm._kernels.word_facts cimport KEYWORD_CLASS
 
@@ -17,14 +17,18 @@ cdef struct Term:
     double weight, votes
 
 
-cdef inline double score_of(
-    double weight, double count, double total, double n_inside, double n_outside
-) noexcept nogil:
-    """Grows with a term's weighted count, and with how much commoner it is inside the segment than outside."""
-    cdef double score = log(1 + weight * weight / (count + 1))
-    if n_outside > 0:
-        score *= log(1 + (count / n_inside) * n_outside / (total - count + 1))
-    return score
+cdef inline double score_of(const Term* term, double n_inside, double n_outside, double least) noexcept nogil:
+    """Grows with a term's weighted count, and with how much commoner it is inside the segment than outside.
+
+    It is 0 if it is sure to be less than ``least``, as most are: log(1 + x) is at most x / sqrt(1 + x).
+    """
+    cdef double use = term.weight * term.weight / (term.count + 1)
+    cdef double contrast = (term.count / n_inside) * n_outside / (term.total - term.count + 1)
+    if n_outside == 0:
+        return log(1 + use)
+    if (use * contrast) ** 2 < least ** 2 * (1 + use) * (1 + contrast):
+        return 0
+    return log(1 + use) * log(1 + contrast)
 
 
 cdef inline void insert(
@@ -61,7 +65,8 @@ def rank(
     seen_inside: (n_forms,), set where the spelling occurs other than first in a sentence.
     """
     cdef Py_ssize_t n_words = terms.shape[0], n_segments = starts.shape[0], n_best = best.shape[1]
-    cdef Py_ssize_t segment, word, start, end, index
+    cdef Py_ssize_t segment, word, size, place, first, end = 0, n_content = 0
+    cdef int32_t* content = <int32_t*>malloc((n_words + 1) * sizeof(int32_t))
     cdef Term* sums = <Term*>calloc(rarity.shape[0] + 1, sizeof(Term))
     cdef double* form_votes = <double*>calloc(facts.shape[0], sizeof(double))
     cdef double* scores = <double*>calloc(n_best, sizeof(double))
@@ -69,18 +74,27 @@ def rank(
     cdef double weight, score
     cdef Term* term
     try:
-        if sums == NULL or form_votes == NULL or scores == NULL:
+        if content == NULL or sums == NULL or form_votes == NULL or scores == NULL:
             raise MemoryError
         with nogil:
             for word in range(n_words):
-                if terms[word] >= 0:
-                    sums[terms[word]].total += 1
-                    seen_inside[forms[word]] |= gap_kinds[word] == 0
+                content[n_content] = <int32_t>word
+                n_content += terms[word] >= 0
+            content[n_content] = <int32_t>n_words
+            for word in content[:n_content]:
+                sums[terms[word]].total += 1
+                seen_inside[forms[word]] |= gap_kinds[word] == 0
             for segment in range(n_segments):
-                start, end = starts[segment], starts[segment + 1] if segment + 1 < n_segments else n_words
-                for word in range(start, end):
+                size = (starts[segment + 1] if segment + 1 < n_segments else n_words) - starts[segment]
+                first = end
+                while content[first] < starts[segment]:
+                    first += 1
+                end = first
+                while content[end] < starts[segment] + size:
+                    end += 1
+                for word in content[first:end]:
                     weights = &class_weights[facts[forms[word], KEYWORD_CLASS], 0]
-                    if terms[word] < 0 or weights[OWN] == 0:
+                    if weights[OWN] == 0:
                         continue
                     term, weight = sums + terms[word], weights[OWN]
                     if word > 0 and gap_kinds[word] == 0:
@@ -91,18 +105,18 @@ def rank(
                     form_votes[forms[word]] += weights[VOTE] * (1.0 if gap_kinds[word] == 0 else 0.125)
                     if form_votes[forms[word]] > term.votes:
                         term.votes, term.word = form_votes[forms[word]], <int32_t>word
-                for index in range(n_best):
-                    scores[index], best[segment, index] = 0, -1
-                for word in range(start, end):
-                    form_votes[forms[word]] = 0
-                    if terms[word] < 0 or sums[terms[word]].count == 0:
-                        continue
-                    term = sums + terms[word]
-                    score = score_of(term.weight, term.count, term.total, end - start, n_words - (end - start))
-                    # The root keeps a rare word said twice from beating the subject said ten times.
-                    insert(score * sqrtf(rarity[terms[word]]), term.word, scores, &best[segment, 0], n_best)
-                    term.count, term.weight, term.votes = 0, 0, 0
+                for place in range(n_best):
+                    scores[place], best[segment, place] = 0, -1
+                for word in content[first:end]:
+                    term, form_votes[forms[word]] = sums + terms[word], 0
+                    if term.count:
+                        # The root keeps a rare word said twice from beating the subject said ten times.
+                        weight = sqrtf(rarity[terms[word]])
+                        score = weight * score_of(term, size, n_words - size, scores[n_best - 1] / weight)
+                        insert(score, term.word, scores, &best[segment, 0], n_best)
+                        term.count, term.weight, term.votes = 0, 0, 0
     finally:
+        free(content)
         free(sums)
         free(form_votes)
         free(scores)

@@ -18,13 +18,14 @@ def possible_names(tagged, const int64_t[:, ::1] spans, int64_t opening_end):
     cdef uint8_t[::1] mentions = bytearray(len(tagged.facts))
     cdef list introduced = [], addressed = []
     cdef Py_ssize_t word
-    cdef bint is_announced
-    for word in range(spans.shape[0]):
-        is_announced = word > 0 and fact(&text, word - 1, BEFORE_NAME)
-        if spans[word, 0] < opening_end and is_announced and fact(&text, word, CASE) != LOWER:
+    for word in range(1, spans.shape[0]):
+        if spans[word, 0] >= opening_end:
+            break
+        if fact(&text, word - 1, BEFORE_NAME) and fact(&text, word, CASE) != LOWER:
             introduced.append(spans[word, 0])
+    for word in range(spans.shape[0]):
         if fact(&text, word, GIVEN_NAME) and mentions[text.forms[word]] < MENTIONS_READ:
             mentions[text.forms[word]] += 1
-            if is_announced or text.joints[word + 1] >= PAUSE:
+            if text.joints[word + 1] >= PAUSE or (word > 0 and fact(&text, word - 1, BEFORE_NAME)):
                 addressed.append((text.forms[word], spans[word, 0], spans[word, 1]))
     return introduced, addressed

@@ -14,7 +14,6 @@ class _Table(Protocol):
 def stand_in(word: str) -> str: ...
 def describe(
     spellings: list[str],
-    words: list[str],
     listed: _Table,
     weak_endings: tuple[str, ...],
     lexicon: _Table | None,

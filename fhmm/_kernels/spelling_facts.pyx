@@ -1,5 +1,7 @@
 """Fill in the facts about spellings that are met for the first time. The work is done on their UTF-8."""
 
+from string import ascii_lowercase, ascii_uppercase, digits
+
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp, memcpy, memset, strlen
@@ -7,7 +9,7 @@ from libc.string cimport memcmp, memcpy, memset, strlen
 from fhmm._kernels.fingerprints cimport Word, encoded, fingerprint_of
 from fhmm._kernels.word_facts cimport (
     ADJECTIVE, ALWAYS, CAPITALISED, CAPITALS, CASE, CLASSES, HESITATION, KEYWORD_CLASS, LENGTH, LOWER, MAY_BE_NAME,
-    MIXED, N_CHOICES, N_FACTS, NAME, NOUN_SHARE, UNFIT, USUAL_CASE, VERB, VERB_ING,
+    MIXED, N_CHOICES, NAME, NOUN_SHARE, UNFIT, USUAL_CASE, VERB, VERB_ING,
 )
 
 cdef extern from "bits.h" nogil:
@@ -26,17 +28,35 @@ cdef enum:
     NO_KEYWORD, WEAK, ORDINARY, WITH_CAPITAL
     UNLISTED = 255
 
+# The kinds of byte, as flags. Numerals include the marks inside a number.
+cdef enum:
+    SMALL = 1
+    CAPITAL = 2
+    NUMERAL = 4
+    APOSTROPHE = 8
+    OTHER = 16
+
+cdef uint8_t KINDS[256]
+memset(KINDS, OTHER, 256)
+for kind, members in ((SMALL, ascii_lowercase), (CAPITAL, ascii_uppercase), (NUMERAL, digits + ",."), (APOSTROPHE, "'")):
+    for member in members.encode():
+        KINDS[member] = kind
+
 LONGEST_ACRONYM = ACRONYM
 
 # A word that the lexicon lacks takes the row of "*" and the first of these endings that it has. Numbers have "*0".
-cdef const char* STAND_INS[N_STAND_INS]
-STAND_INS[:] = ["*ing", "*ous", "*ive", "*ble", "*ful", "*'s", "*ly", "*ed", "*al", "*ic", "*ss", "*s", "*"]
+cdef tuple NAMES = ("*ing", "*ous", "*ive", "*ble", "*ful", "*'s", "*ly", "*ed", "*al", "*ic", "*ss", "*s", "*")
+cdef Word STAND_INS[N_STAND_INS]
+for place in range(N_STAND_INS):
+    STAND_INS[place] = encoded(NAMES[place], [])
 
 
 cdef struct Spelling:
     Word written
     Word word  # in lower case, with straight apostrophes
+    uint8_t lowered[LONGEST_WORD]  # room for an ASCII word
     Py_ssize_t length  # in characters
+    uint8_t kinds  # of the bytes that are written
     uint32_t key
     const uint8_t* entry  # in the lexicon, or NULL
 
@@ -90,13 +110,6 @@ cdef inline bint ends_with(Word word, Word ending) noexcept nogil:
     return True
 
 
-cdef inline Py_ssize_t count_between(Word word, uint8_t lowest, uint8_t highest) noexcept nogil:
-    cdef Py_ssize_t index, count = 0
-    for index in range(word.size):
-        count += lowest <= word.bytes[index] <= highest
-    return count
-
-
 cdef inline Word after_first_letter(Word word) noexcept nogil:
     cdef Py_ssize_t size = min(word.size, 1)
     while size < word.size and word.bytes[size] >> 6 == 2:
@@ -113,7 +126,7 @@ cdef uint8_t case_of(const Spelling* spelling) noexcept nogil:
         return LOWER
     if are_equal(after_first_letter(spelling.written), after_first_letter(spelling.word)):
         return CAPITALISED
-    return MIXED if count_between(spelling.written, c"a", c"z") else CAPITALS
+    return MIXED if spelling.kinds & SMALL else CAPITALS
 
 
 cdef bint has_weak_ending(const Spelling* spelling, const Endings* endings) noexcept nogil:
@@ -128,7 +141,7 @@ cdef bint has_weak_ending(const Spelling* spelling, const Endings* endings) noex
 
 
 cdef uint8_t unlisted_class(const Spelling* spelling, uint8_t case, const Endings* weak_endings) noexcept nogil:
-    if spelling.length < 2 or count_between(spelling.word, c",", c"9") == spelling.word.size:  # a plain number
+    if spelling.length < 2 or spelling.kinds == NUMERAL:
         return NO_KEYWORD
     if case != LOWER:
         return WITH_CAPITAL
@@ -138,14 +151,14 @@ cdef uint8_t unlisted_class(const Spelling* spelling, uint8_t case, const Ending
 cdef bint is_unusual(const Spelling* spelling, bint is_english) noexcept nogil:
     """Whether the word is neither plain letters nor a plain number.
 
-    An English one that begins with two letters is usual too, unless it has an apostrophe that is no possessive's.
+    An English one that begins with two letters is usual too, unless it may be a contraction.
     """
     cdef Word word = spelling.word
-    if spelling.length > LONGEST_WORD or count_between(word, c",", c"9") == word.size:
+    if spelling.length > LONGEST_WORD or spelling.kinds == NUMERAL or spelling.kinds <= SMALL | CAPITAL:
         return False
-    if is_english and word.size > 2 and count_between(Word(word.bytes, 2), c"a", c"z") == 2:
-        return count_between(word, c"'", c"'") > ends_with(word, word_of("'s"))
-    return count_between(word, c"a", c"z") < word.size
+    if is_english and word.size > 2 and KINDS[word.bytes[0]] == KINDS[word.bytes[1]] == SMALL:
+        return spelling.kinds & APOSTROPHE and not ends_with(word, word_of("'s"))
+    return True
 
 
 cdef void classify(
@@ -155,7 +168,7 @@ cdef void classify(
     cdef const uint8_t* entry = look_up(listed, spelling.key)
     facts[LENGTH], facts[CASE] = min(spelling.length, LONGEST_MEASURED), case_of(spelling)
     if entry:
-        memcpy(facts + KEYWORD_CLASS, entry, N_FACTS - KEYWORD_CLASS)
+        memcpy(facts + KEYWORD_CLASS, entry, listed.n_facts)
     if not entry or facts[KEYWORD_CLASS] == UNLISTED:
         facts[KEYWORD_CLASS] = unlisted_class(spelling, facts[CASE], weak_endings)
     if spelling.length > LONGEST_WORD:
@@ -164,24 +177,25 @@ cdef void classify(
         facts[UNFIT] = ALWAYS
 
 
-cdef const char* stand_in_of(Word word) noexcept nogil:
-    cdef Py_ssize_t index = 0
+cdef Word stand_in_of(Word word) noexcept nogil:
+    cdef const Word* stand_in = STAND_INS
     if word.size and c"0" <= word.bytes[0] <= c"9":
-        return "*0"
-    while not ends_with(word, word_of(STAND_INS[index] + 1)):
-        index += 1
-    return STAND_INS[index]
+        return word_of("*0")
+    while not ends_with(word, Word(stand_in.bytes + 1, stand_in.size - 1)):
+        stand_in += 1
+    return stand_in[0]
 
 
 def stand_in(str word):
     """Return the lexicon's entry for a folded word that has none of its own."""
     cdef list keep_alive = []
-    return stand_in_of(encoded(word, keep_alive)).decode()
+    cdef Word found = stand_in_of(encoded(word, keep_alive))
+    return found.bytes[: found.size].decode()
 
 
 cdef const uint8_t* entry_or_stand_in(const Table* lexicon, const uint8_t* entry, Word word) noexcept nogil:
     if not entry:
-        entry = look_up(lexicon, key_of(word_of(stand_in_of(word))))
+        entry = look_up(lexicon, key_of(stand_in_of(word)))
     return entry if entry else lexicon.facts
 
 
@@ -228,21 +242,32 @@ cdef void describe_all(
             mark_name(spellings + form, &facts[form, 0])
 
 
-cdef int encode(Spelling* spelling, str written, str word, list keep_alive) except -1:
-    spelling.length, spelling.written = len(written), encoded(written, keep_alive)
-    if spelling.written.size > spelling.length and "’" in written:
-        written, word = written.replace("’", "'"), word.replace("’", "'")
+cdef int encode(Spelling* spelling, str written, list keep_alive) except -1:
+    cdef Py_ssize_t index
+    cdef uint8_t letter, kinds = 0
+    cdef Word utf8 = encoded(written, keep_alive)
+    spelling.length = len(written)
+    if utf8.size == spelling.length <= LONGEST_WORD:
+        for index in range(utf8.size):
+            letter = utf8.bytes[index]
+            spelling.lowered[index] = letter + 32 * (KINDS[letter] == CAPITAL)
+        spelling.word = Word(&spelling.lowered[0], utf8.size)
+    else:
+        written = written.replace("’", "'")
+        word = written.lower()
         keep_alive.extend((written, word))
-        spelling.written = encoded(written, keep_alive)
-    spelling.word = encoded(word, keep_alive)
+        utf8, spelling.word = encoded(written, keep_alive), encoded(word, keep_alive)
+    for index in range(utf8.size):
+        kinds |= KINDS[utf8.bytes[index]]
+    spelling.written, spelling.kinds = utf8, kinds
     return 0
 
 
-def describe(list spellings, list words, listed, tuple weak_endings, lexicon, uint8_t[:, ::1] facts):
+def describe(list spellings, listed, tuple weak_endings, lexicon, uint8_t[:, ::1] facts):
     """Fill ``facts`` (n_spellings, N_FACTS), which are zeros. Return the unusual spellings, whose class may be wrong.
 
-    ``words`` are the spellings in lower case. ``listed`` and ``lexicon`` each have ascending ``keys``, and their
-    ``facts``: the columns from KEYWORD_CLASS on, and those before MAY_BE_NAME. Outside English the lexicon is None.
+    ``listed`` and ``lexicon`` each have the ascending ``keys`` of words in lower case, and their ``facts``: the columns
+    from KEYWORD_CLASS on, and those before MAY_BE_NAME. Outside English the lexicon is None.
     """
     cdef bint is_english = lexicon is not None
     cdef Table listed_table = table_of(listed), lexicon_table = table_of(lexicon if is_english else listed)
@@ -257,7 +282,7 @@ def describe(list spellings, list words, listed, tuple weak_endings, lexicon, ui
         raise MemoryError
     try:
         for form in range(n_forms):
-            encode(utf8 + form, spellings[form], words[form], keep_alive)
+            encode(utf8 + form, spellings[form], keep_alive)
         with nogil:
             describe_all(utf8, &listed_table, &endings, &lexicon_table if is_english else NULL, facts)
         return [form for form in range(n_forms) if is_unusual(utf8 + form, is_english)]

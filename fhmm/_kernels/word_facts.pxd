@@ -34,7 +34,7 @@ cdef enum:
     HESITATION = 21
     BEFORE_NAME = 22  # whether it can end a phrase that comes before a speaker's name
     GREETS = 23  # whether it can end a greeting or a farewell
-    N_FACTS = 24
+    N_FACTS = 32  # NumPy gathers rows of this size quickly
 
 # A spelling's letter case. The last is no word's usual one.
 cdef enum:

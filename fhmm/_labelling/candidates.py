@@ -9,7 +9,7 @@ from fhmm._kernels import title_phrases, title_ranker, title_words, word_classes
 from fhmm._labelling.title_model import TitleLexicon
 from fhmm._labelling.word_classes import N_CHOICES
 from fhmm._labelling.word_facts import facts_of
-from fhmm._reading.reading import Reading
+from fhmm._reading.reading import Content, Reading
 
 # The columns of a phrase that was found, as in ``_kernels/word_facts.pxd``. The first two are words.
 FIRST, END, TAKES_THE, SEGMENT, N_TERMS, N_MENTIONS, N_WEAKNESSES, _N_COLUMNS = range(8)
@@ -55,11 +55,11 @@ def tag(reading: Reading, terms: NDArray[np.int32], lexicon: TitleLexicon, langu
     return Tagged(fit_terms, reading.forms, facts, joints, classes, language)
 
 
-def describe_words(text: Tagged, edges: NDArray[np.int64], n_terms: int) -> Words:
+def describe_words(text: Tagged, edges: NDArray[np.int64], content: Content) -> Words:
     """``edges`` is ``(n_segments + 1,)``, in words: from 0, never descending, to the number of words."""
-    features = np.empty((np.count_nonzero(text.terms >= 0), title_words.N_FEATURES), np.float32)
+    features = np.empty((len(content.terms), title_words.N_FEATURES), np.float32)
     rows = np.empty(len(text.terms), np.int32)
-    return Words(rows, features[: title_words.describe(text, edges, n_terms, features, rows)])
+    return Words(rows, features[: title_words.describe(text, edges, len(content.counts), features, rows)])
 
 
 def describe_phrases(text: Tagged, edges: NDArray[np.int64], words: Words, chances: NDArray[np.float32]) -> Phrases:

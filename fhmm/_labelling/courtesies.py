@@ -5,6 +5,7 @@ import re
 from fhmm._labelling.greetings import FAREWELLS, GREETINGS
 
 OPENING, CLOSING = "Introduction", "Closing remarks"
+LONGEST = 2000  # characters, of a segment that may have one of those titles
 
 # Ignoring case makes a search several times slower, so these patterns are given text in lower case.
 _GREETING, _FAREWELL = (re.compile(rf"\b(?:{'|'.join(phrases)})\b") for phrases in (GREETINGS, FAREWELLS))
@@ -15,13 +16,12 @@ _SMALL_TALK = re.compile(
     r"|patre?ons?|sponsors?|edited by|e-?mail|website|twitter|youtube|newsletter|follow(?:ing)? (?:me|us|your|my))\b"
 )
 _SENTENCE = re.compile(r"[^.!?]{1,160}")
-_LONGEST_COURTESY = 2000  # characters
 _ASIDE = 25  # a sentence of fewer characters, such as "Sure.", says nothing either way
 
 
-def courtesy_title(text: str, start: int, end: int, *, is_first: bool) -> str:
+def courtesy_title(passage: str, *, is_first: bool) -> str:
     """Return a name for an English opening or closing that is mostly greetings or thanks, or an empty string."""
-    passage = text[start:end].lower() if end - start <= _LONGEST_COURTESY else ""
+    passage = passage.lower()
     if not (_GREETING if is_first else _FAREWELL).search(passage):
         return ""
     balance = 0

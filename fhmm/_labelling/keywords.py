@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._decoding.forbidden_gaps import ADDRESS, LONGEST_HEADING
+from fhmm._decoding.forbidden_gaps import LONGEST_HEADING
 from fhmm._kernels import keywords as kernel
 from fhmm._labelling import title_model
 from fhmm._labelling.function_words import language_of
@@ -24,7 +24,7 @@ _MARKS = {
     "{": re.compile(r"\{[\w ]{1,24}\}"),
     "[": re.compile(r"\[(?:[\w ]{1,24}\](?![(\[\]])|!\[[^\[\]]{0,80}\])"),
     "]": re.compile(r"\]\([^\s()]{1,500}"),
-    ":": ADDRESS,
+    "/": re.compile(r"(?<=:)//[!-~]+"),
     "<": re.compile(r"<(?:[a-z]\w{0,12} [\w-]{1,30}=[^<>]{0,500}|/[a-z]\w{0,12}>)"),
     "`": re.compile(r"```\w+"),
 }

@@ -24,7 +24,7 @@ class RankedPhrases:
 
     def __init__(self, reading: Reading, text: candidates.Tagged, edges: NDArray[np.int64], model: TitleModel) -> None:
         self.reading, self.text, self.language = reading, text, text.language
-        words = candidates.describe_words(text, edges, len(reading.vocabulary_ids))
+        words = candidates.describe_words(text, edges, reading.content)
         self.found, features = candidates.describe_phrases(text, edges, words, model.words(words.features).ravel())
         self.ranked = np.empty((len(features), 3), np.int64)
         folded = [] if text.language == "en" else reading.folded

@@ -7,7 +7,7 @@ from typing import Any
 from fhmm._document import Document
 from fhmm._text.times import end_time, start_time
 
-_start = attrgetter("start")
+_start, _speaker = attrgetter("start"), attrgetter("speaker")
 
 
 def describe(document: Document, spans: list[tuple[int, int]]) -> list[dict[str, Any]]:
@@ -21,5 +21,5 @@ def describe(document: Document, spans: list[tuple[int, int]]) -> list[dict[str,
         if layout.turns:
             first = max(0, bisect_right(layout.turns, start, key=_start) - 1)
             turns = layout.turns[first : bisect_left(layout.turns, end, key=_start)]
-            fields["speakers"] = tuple(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
+            fields["speakers"] = tuple(dict.fromkeys(filter(None, map(_speaker, turns))))
     return found

@@ -91,15 +91,12 @@ class _TitleMaker:
         if names := speakers.speakers_spellings(reading, text, layout, model.lexicon):
             text = text._replace(terms=speakers.without_spellings(text, names))
         self.speakers = set(map(reading._folded, names))
-        self.may_greet = self.language == "en" and text.facts[:, GREETS].any()
-        self.phrases = RankedPhrases(reading, text, reading.spans[:, 0].searchsorted(edges), model)
+        self.text, self.word_edges = text, reading.spans[:, 0].searchsorted(edges)
+        self.phrases = RankedPhrases(reading, text, self.word_edges, model)
 
     def options(self, index: int, keywords: tuple[str, ...]) -> Iterator[str]:
         """Yield the titles that a segment could have, best first."""
-        text, (start, end) = self.reading.text, self.edges[index : index + 2]
-        is_first, is_last = start == 0, end == len(text)
-        may_be_courtesy = self.may_greet and is_first != is_last
-        if may_be_courtesy and (courtesy := courtesies.courtesy_title(text, start, end, is_first=is_first)):
+        if courtesy := self._courtesy(index):
             yield courtesy
         if unspaced := list(filter(UNSPACED.match, keywords[:2])):
             separator = " " if is_alphabetic(unspaced[0]) else "、"
@@ -112,3 +109,14 @@ class _TitleMaker:
             yield title
         if not has_phrase and (words := [word for word in keywords if word.lower() not in self.speakers]):
             yield capitalised(", ".join(words[:2]), self.language)
+
+    def _courtesy(self, index: int) -> str:
+        start, end = self.edges[index : index + 2]
+        is_first, is_last = start == 0, end == len(self.reading.text)
+        if is_first == is_last or self.language != "en" or end - start > courtesies.LONGEST:
+            return ""
+        # The words' facts are quicker to search than the text.
+        may_greet = any(
+            self.text.facts[self.text.forms[self.word_edges[index] : self.word_edges[index + 1]], GREETS].tobytes()
+        )
+        return courtesies.courtesy_title(self.reading.text[start:end], is_first=is_first) if may_greet else ""

@@ -49,7 +49,7 @@ def whole_word(reading: Reading, word: int, first: int, end: int) -> str:
 
 def _is_function_word(word: str, language: str, reading: Reading, first: int, end: int) -> bool:
     """A word that English prose quotes is taken to be none, which saves loading the lists, a slow import."""
-    is_quoted = reading.language == "en" and reads_as_english(reading.terms[first:end])
+    is_quoted = reading.language == "en" and reads_as_english(end - first, int(np.sum(reading.terms[first:end] >= 0)))
     return not is_quoted and word in common_words(language)
 
 

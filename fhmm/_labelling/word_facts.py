@@ -43,19 +43,17 @@ def _describer(lexicon: TitleLexicon, language: str) -> Callable[[Reading], Fact
 
 def describe(spellings: list[str], lexicon: TitleLexicon, language: str) -> Facts:
     """Return the facts of each spelling. Only English has a use for the lexicon."""
-    words, facts = list(map(str.lower, spellings)), np.zeros((len(spellings), column.N_FACTS), np.uint8)
+    facts = np.zeros((len(spellings), column.N_FACTS), np.uint8)
     weak_endings, listed = keyword_classes.WEAK_ENDINGS.get(language, ()), keyword_classes.listed_classes(language)
-    is_english = language == "en"
-    for form in kernel.describe(
-        spellings, words, _listed(language), weak_endings, lexicon if is_english else None, facts
-    ):
-        word = words[form]
+    english = lexicon if language == "en" else None
+    for form in kernel.describe(spellings, _listed(language), weak_endings, english, facts):
+        word = spellings[form].lower().replace("’", "'")
         if UNSPACED.match(word):  # these scripts are read as pairs of characters, which are no words
             facts[form, column.UNFIT] = column.ALWAYS
         if word not in listed and (kind := keyword_classes.unusual_class(word, language)) is not None:
             facts[form, column.KEYWORD_CLASS] = kind
-    if not is_english:
-        _guess(spellings, words, language, facts)
+    if english is None:
+        _guess(spellings, language, facts)
     return facts
 
 
@@ -74,13 +72,13 @@ def _listed(language: str) -> _Listed:
     return _Listed(np.sort(keys), np.array(columns, np.uint8).T.take(keys.argsort(), axis=0))
 
 
-def _guess(spellings: list[str], words: list[str], language: str, facts: Facts) -> None:
+def _guess(spellings: list[str], language: str, facts: Facts) -> None:
     """With no lexicon, every word is a noun but the listed ones. German marks its nouns with a capital."""
     links, common = frozenset(_OF.get(language, "").split()), common_words(language)
-    kinds, classes = facts[:, column.KEYWORD_CLASS], np.full(len(words), WordClass.OTHER, np.uint8)
+    kinds, classes = facts[:, column.KEYWORD_CLASS], np.full(len(spellings), WordClass.OTHER, np.uint8)
     if language != "de":
         is_content = (kinds >= keyword_classes.WEAK) & (kinds <= keyword_classes.CAPITALISED)
-        classes[is_content & ~np.fromiter(map(common.__contains__, words), bool)] = WordClass.NOUN
+        classes[is_content & ~np.fromiter(map(common.__contains__, map(str.lower, spellings)), bool)] = WordClass.NOUN
     classes[kinds == keyword_classes.BEFORE_NOUN] = WordClass.DETERMINER
     classes[np.fromiter(map(links.__contains__, spellings), bool)] = WordClass.OF
     facts[:, column.CLASSES] = classes[:, None]

@@ -127,7 +127,7 @@ def test_words_that_are_unfit_in_their_class_lose_their_term(text, kept):
 
 
 def described(reading, text, edges):
-    return candidates.describe_words(text, edges, len(reading.stems))
+    return candidates.describe_words(text, edges, reading.content)
 
 
 def assert_words_are_described_plainly(reading, text, edges):

@@ -32,7 +32,7 @@ def train_networks(
         for corpus, reading, *_ in examples
     ]
     words = [
-        candidates.describe_words(text, example.edges, len(example.reading.stems))
+        candidates.describe_words(text, example.edges, example.reading.content)
         for example, text in zip(examples, texts, strict=True)
     ]
     word_network = _fit([_word_rows(*pair, rng) for pair in zip(examples, words, strict=True)], rng)
