@@ -1,20 +1,51 @@
-"""Rank the terms of each segment, in two passes over its words."""
+"""Rank the terms of each segment, in two passes over its content words."""
 
 from libc.math cimport log, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
 
-from fhmm._kernels.word_facts cimport KEYWORD_CLASS
+from fhmm._kernels.word_facts cimport KEYWORD_CLASS, N_FACTS
 
 # The columns of the weights of a class.
 cdef enum:
-    OWN, ON_NEXT, VOTE
+    OWN, ON_NEXT, VOTE, N_WEIGHTS
 
 
 cdef struct Term:
     int32_t total  # in the whole text; the others are of one segment
     int32_t count, word
     double weight, votes
+
+
+cdef struct Tally:  # the first six are the arguments of ``rank``
+    const int32_t* terms
+    const int32_t* forms
+    const uint8_t* gap_kinds
+    const uint8_t* facts
+    const double* class_weights
+    const float* rarity
+    Term* sums
+    double* form_votes
+
+
+cdef inline double weight_of(const Tally* tally, Py_ssize_t word, int column) noexcept nogil:
+    cdef uint8_t keyword_class = tally.facts[<Py_ssize_t>tally.forms[word] * N_FACTS + KEYWORD_CLASS]
+    return tally.class_weights[keyword_class * N_WEIGHTS + column]
+
+
+cdef inline void add(Tally* tally, int32_t word) noexcept nogil:
+    """Count a word for its term, and let it vote for its spelling."""
+    cdef Term* term = tally.sums + tally.terms[word]
+    cdef double* votes = tally.form_votes + tally.forms[word]
+    cdef bint is_inside = tally.gap_kinds[word] == 0
+    if weight_of(tally, word, OWN) == 0:
+        return
+    term.count += 1
+    term.weight += weight_of(tally, word, OWN) * (weight_of(tally, word - 1, ON_NEXT) if is_inside and word else 1)
+    # A capital at the start of a sentence says nothing about the usual spelling.
+    votes[0] += weight_of(tally, word, VOTE) * (1.0 if is_inside else 0.125)
+    if votes[0] > term.votes:
+        term.votes, term.word = votes[0], word
 
 
 cdef inline double score_of(const Term* term, double n_inside, double n_outside, double least) noexcept nogil:
@@ -46,6 +77,35 @@ cdef inline void insert(
     words[place] = word
 
 
+cdef void rank_segment(
+    Tally* tally, const int32_t* content, Py_ssize_t n_content, double n_inside, double n_outside, double* scores,
+    int64_t* best, Py_ssize_t n_best,
+) noexcept nogil:
+    """``content`` are the segment's content words. The tally is left ready for the next segment."""
+    cdef Py_ssize_t place
+    cdef int32_t word
+    cdef double rarity, score
+    cdef Term* term
+    for place in range(n_best):
+        scores[place], best[place] = 0, -1
+    for word in content[:n_content]:
+        add(tally, word)
+    for word in content[:n_content]:
+        term, tally.form_votes[tally.forms[word]] = tally.sums + tally.terms[word], 0
+        if term.count:
+            # The root keeps a rare word said twice from beating the subject said ten times.
+            rarity = sqrtf(tally.rarity[tally.terms[word]])
+            score = rarity * score_of(term, n_inside, n_outside, scores[n_best - 1] / rarity)
+            insert(score, term.word, scores, best, n_best)
+            term.count, term.weight, term.votes = 0, 0, 0
+
+
+cdef inline const int32_t* first_from(const int32_t* content, Py_ssize_t word) noexcept nogil:
+    while content[0] < word:
+        content += 1
+    return content
+
+
 def rank(
     const int32_t[::1] terms,
     const int32_t[::1] forms,
@@ -64,59 +124,37 @@ def rank(
     rarity: (n_terms,). starts: (n_segments,). best: (n_segments, n_best).
     seen_inside: (n_forms,), set where the spelling occurs other than first in a sentence.
     """
+    if not rarity.shape[0]:
+        best[:, :] = -1
+        return
     cdef Py_ssize_t n_words = terms.shape[0], n_segments = starts.shape[0], n_best = best.shape[1]
-    cdef Py_ssize_t segment, word, size, place, first, end = 0, n_content = 0
+    cdef Py_ssize_t segment, word, end, size, n_content = 0
     cdef int32_t* content = <int32_t*>malloc((n_words + 1) * sizeof(int32_t))
-    cdef Term* sums = <Term*>calloc(rarity.shape[0] + 1, sizeof(Term))
-    cdef double* form_votes = <double*>calloc(facts.shape[0], sizeof(double))
-    cdef double* scores = <double*>calloc(n_best, sizeof(double))
-    cdef const double* weights
-    cdef double weight, score
-    cdef Term* term
+    cdef double* scores = <double*>malloc(n_best * sizeof(double))
+    cdef Tally tally = Tally(
+        &terms[0], &forms[0], &gap_kinds[0], &facts[0, 0], &class_weights[0, 0], &rarity[0],
+        <Term*>calloc(rarity.shape[0], sizeof(Term)), <double*>calloc(facts.shape[0], sizeof(double)),
+    )
+    cdef const int32_t* first
+    cdef const int32_t* after = content
     try:
-        if content == NULL or sums == NULL or form_votes == NULL or scores == NULL:
+        if content == NULL or scores == NULL or tally.sums == NULL or tally.form_votes == NULL:
             raise MemoryError
         with nogil:
             for word in range(n_words):
                 content[n_content] = <int32_t>word
                 n_content += terms[word] >= 0
-            content[n_content] = <int32_t>n_words
+            content[n_content] = <int32_t>n_words  # where every search stops
             for word in content[:n_content]:
-                sums[terms[word]].total += 1
+                tally.sums[terms[word]].total += 1
                 seen_inside[forms[word]] |= gap_kinds[word] == 0
             for segment in range(n_segments):
-                size = (starts[segment + 1] if segment + 1 < n_segments else n_words) - starts[segment]
-                first = end
-                while content[first] < starts[segment]:
-                    first += 1
-                end = first
-                while content[end] < starts[segment] + size:
-                    end += 1
-                for word in content[first:end]:
-                    weights = &class_weights[facts[forms[word], KEYWORD_CLASS], 0]
-                    if weights[OWN] == 0:
-                        continue
-                    term, weight = sums + terms[word], weights[OWN]
-                    if word > 0 and gap_kinds[word] == 0:
-                        weight *= class_weights[facts[forms[word - 1], KEYWORD_CLASS], ON_NEXT]
-                    term.count += 1
-                    term.weight += weight
-                    # A capital at the start of a sentence says nothing about the usual spelling.
-                    form_votes[forms[word]] += weights[VOTE] * (1.0 if gap_kinds[word] == 0 else 0.125)
-                    if form_votes[forms[word]] > term.votes:
-                        term.votes, term.word = form_votes[forms[word]], <int32_t>word
-                for place in range(n_best):
-                    scores[place], best[segment, place] = 0, -1
-                for word in content[first:end]:
-                    term, form_votes[forms[word]] = sums + terms[word], 0
-                    if term.count:
-                        # The root keeps a rare word said twice from beating the subject said ten times.
-                        weight = sqrtf(rarity[terms[word]])
-                        score = weight * score_of(term, size, n_words - size, scores[n_best - 1] / weight)
-                        insert(score, term.word, scores, &best[segment, 0], n_best)
-                        term.count, term.weight, term.votes = 0, 0, 0
+                end = starts[segment + 1] if segment + 1 < n_segments else n_words
+                first, size = first_from(after, starts[segment]), end - starts[segment]
+                after = first_from(first, end)
+                rank_segment(&tally, first, after - first, size, n_words - size, scores, &best[segment, 0], n_best)
     finally:
         free(content)
-        free(sums)
-        free(form_votes)
         free(scores)
+        free(tally.sums)
+        free(tally.form_votes)

@@ -38,7 +38,8 @@ cdef enum:
 
 cdef uint8_t KINDS[256]
 memset(KINDS, OTHER, 256)
-for kind, members in ((SMALL, ascii_lowercase), (CAPITAL, ascii_uppercase), (NUMERAL, digits + ",."), (APOSTROPHE, "'")):
+KINDS[ord("'")] = APOSTROPHE
+for kind, members in ((SMALL, ascii_lowercase), (CAPITAL, ascii_uppercase), (NUMERAL, digits + ",.")):
     for member in members.encode():
         KINDS[member] = kind
 

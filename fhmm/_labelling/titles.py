@@ -115,8 +115,7 @@ class _TitleMaker:
         is_first, is_last = start == 0, end == len(self.reading.text)
         if is_first == is_last or self.language != "en" or end - start > courtesies.LONGEST:
             return ""
-        # The words' facts are quicker to search than the text.
-        may_greet = any(
-            self.text.facts[self.text.forms[self.word_edges[index] : self.word_edges[index + 1]], GREETS].tobytes()
-        )
-        return courtesies.courtesy_title(self.reading.text[start:end], is_first=is_first) if may_greet else ""
+        forms = self.text.forms[self.word_edges[index] : self.word_edges[index + 1]]
+        if not any(self.text.facts[forms, GREETS].tobytes()):  # which is quicker than a search of the text
+            return ""
+        return courtesies.courtesy_title(self.reading.text[start:end], is_first=is_first)

@@ -101,6 +101,12 @@ def test_character_pairs_become_words(inputs):
     assert japanese[:2] == ("サッカー", "金閣寺")
 
 
+def test_a_chinese_function_word_is_a_keyword_only_where_english_quotes_it():
+    english, chinese = keywords_of("It is the word 可以, and so it is 可以. ", "可以。可以。茶叶。茶叶。")
+    assert "可以" in english
+    assert chinese == ("茶叶",)
+
+
 @pytest.mark.parametrize(("starts", "n_weights"), [([0, 9], 2), ([1, 0], 2), ([-1], 2), ([0], 1)])
 def test_bad_arguments_never_reach_the_kernel(starts, n_weights):
     with pytest.raises(ValueError, match=r"starts|rarity"):
