@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fhmm._maxent.context import Outputs
 from fhmm._maxent.counting import N_TOTALS, Counter, summary
 from training.cases import Case, Text
 from training.mix import CHAPTERS, CONVERSATION, OTHER
@@ -28,7 +29,9 @@ SHARE_WITHOUT_BREAKS = 0.6
 @torch.no_grad()
 def summary_of(network: Boundaries, text: Text) -> np.ndarray:
     state, outputs = network.read(Batch([text]))
-    return summary(state.numpy(), outputs[:, BOUNDARY].numpy(), text.n_words)
+    chances = outputs[:, BOUNDARY].double().sigmoid()
+    sums = float(chances.sum()), float(chances @ chances)
+    return summary(Outputs(state.numpy(), outputs[:, BOUNDARY].numpy(), state.mean(0).numpy(), *sums), text.n_words)
 
 
 def fit(summaries: np.ndarray, cases: Sequence[Case], rng: np.random.Generator) -> Counter:

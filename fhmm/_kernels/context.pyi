@@ -7,14 +7,15 @@ BLOCK_ROWS: int
 def log_odds(
     features: NDArray[np.float32],
     columns: NDArray[np.int64],
-    n_relative: int,
+    relative: NDArray[np.int64],
+    constants: tuple[float, ...],
     entry: NDArray[np.float32],
     layers: NDArray[np.float32],
     pooled: NDArray[np.float32],
     vectors: NDArray[np.float32],
+    output_bias: float,
     inputs: NDArray[np.float32],
     hidden: NDArray[np.float32],
     space: NDArray[np.float32],
     out: NDArray[np.float32],
-) -> None: ...
-def sum_probabilities(log_odds: NDArray[np.float32]) -> tuple[float, float]: ...
+) -> tuple[float, float]: ...

@@ -87,27 +87,32 @@ cdef inline void standardise(
 
 
 def log_odds(
-    const float[:, ::1] features,
+    const float[:, :] features,
     const int64_t[::1] columns,
-    Py_ssize_t n_relative,
+    const int64_t[::1] relative,
+    tuple constants,
     const float[:, :, ::1] entry,
     const float[:, :, :, ::1] layers,
     const float[:, :, ::1] pooled,
     const float[:, ::1] vectors,
+    float output_bias,
     float[:, ::1] inputs,
     float[:, :, ::1] hidden,
     float[:, ::1] space,
     float[::1] out,
 ):
-    """Fill ``out`` (n_gaps,) from some ``columns`` (n_inputs,) of ``features``; no size is 0.
+    """Fill ``out`` (n_gaps,), and return the sum of those log-odds' probabilities and of their squares. No size is 0.
 
-    The last ``n_relative`` inputs are standardised over the text. entry (n_blocks, n_inputs, BLOCK_COLUMNS) and layers
-    (n_layers, n_blocks, 3 width, BLOCK_COLUMNS) hold each block of columns in one piece; pooled (n_layers, width,
-    width); vectors (n_layers + 2, width): the layers' biases, the entry's, and the output weights.
-    Work space: inputs (n_gaps, n_inputs); hidden (2, padded n_gaps, width); space (3, max(n_inputs, width)), zeros.
+    The inputs are some ``columns`` of ``features``, then the ``constants``, and then the ``relative`` ones among those,
+    standardised over the text. entry (n_blocks, n_inputs, BLOCK_COLUMNS) and layers (n_layers, n_blocks, 3 width,
+    BLOCK_COLUMNS) hold each block of columns in one piece; pooled (n_layers, width, width); vectors (n_layers + 2,
+    width): the layers' biases, the entry's, and the output weights. Work space: inputs (n_gaps, n_inputs); hidden
+    (2, padded n_gaps, width), whose first half ends as the last state; space (4, max(n_inputs, width)), zeros, whose
+    last row ends as that state's mean.
     """
-    cdef Py_ssize_t n_gaps = features.shape[0], n_inputs = columns.shape[0], n_layers = layers.shape[0]
-    cdef Py_ssize_t width = vectors.shape[1], gap, column, depth
+    cdef Py_ssize_t n_gaps = features.shape[0], n_inputs = inputs.shape[1], n_layers = layers.shape[0]
+    cdef Py_ssize_t n_own = n_inputs - relative.shape[0], width = vectors.shape[1], gap, column, depth
+    cdef double probability, n_cuts = 0, squares = 0
     cdef float* state = &hidden[0, 0, 0]
     cdef float* change = &hidden[1, 0, 0]
     cdef float* bias = &space[1, 0]
@@ -116,11 +121,17 @@ def log_odds(
     cdef Layer layer = Layer(
         &inputs[0, 0], &space[0, 0], &entry[0, 0, 0], &vectors[n_layers, 0], n_gaps, n_inputs, width, 1, 0
     )
+    for column in range(columns.shape[0], n_own):
+        inputs[0, column] = constants[column - columns.shape[0]]
     with nogil:
         for gap in range(n_gaps):
-            for column in range(n_inputs):
+            for column in range(columns.shape[0]):
                 inputs[gap, column] = features[gap, columns[column]]
-        standardise(&inputs[0, 0] + n_inputs - n_relative, n_gaps, n_inputs, n_relative, bias)
+            for column in range(columns.shape[0], n_own):
+                inputs[gap, column] = inputs[0, column]
+            for column in range(relative.shape[0]):
+                inputs[gap, n_own + column] = inputs[gap, relative[column]]
+        standardise(&inputs[0, 0] + n_own, n_gaps, n_inputs, relative.shape[0], bias)
         rectify(&layer, state)
         for gap in range(n_gaps):
             add_scaled(mean, state + gap * width, <float>1 / n_gaps, width)
@@ -135,15 +146,9 @@ def log_odds(
             total = 0
             for column in range(width):
                 total += state[gap * width + column] * vectors[n_layers + 1, column]
-            out[gap] = total
-
-
-def sum_probabilities(const float[:] log_odds):
-    """Return the sum of the probabilities with these log-odds, and the sum of their squares."""
-    cdef double probability, total = 0, squares = 0
-    cdef Py_ssize_t gap
-    for gap in range(log_odds.shape[0]):
-        probability = 1 / (1 + exp(-log_odds[gap]))
-        total += probability
-        squares += probability * probability
-    return total, squares
+            out[gap] = total + output_bias
+            add_scaled(&space[3, 0], state + gap * width, <float>1 / n_gaps, width)
+            probability = 1 / (1 + exp(-out[gap]))
+            n_cuts += probability
+            squares += probability * probability
+    return n_cuts, squares

@@ -89,11 +89,14 @@ cdef class Spellings:
         return self.table.size
 
     def add(self, list spellings not None, int32_t[::1] forms):
-        """Write the number of each spelling to ``forms``."""
+        """Write the number of each spelling to ``forms``, and -1 for ``None``."""
         cdef uint32_t word[KEPT]
         cdef Py_ssize_t index, length
         for index in range(len(spellings)):
             spelling = spellings[index]
+            if spelling is None:
+                forms[index] = -1
+                continue
             length = PyUnicode_GetLength(spelling)
             if length > KEPT:
                 spelling, length = spelling[:KEPT], KEPT

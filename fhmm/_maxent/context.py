@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,16 @@ Matrix = NDArray[np.float32]
 MAX_LAYERS, MAX_WIDTH = 16, 256
 # With features below 10,000, float32 cannot overflow.
 _SAFE_VALUE = 1e34
+
+
+class Outputs(NamedTuple):
+    """What the layers make of a text's gaps."""
+
+    state: Matrix  # (n_gaps, width), of the last layer
+    log_odds: Matrix  # (n_gaps,)
+    mean_state: Matrix
+    n_cuts: float  # the sum of the gaps' probabilities
+    squares: float  # and of their squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,26 +47,31 @@ class ContextNetwork:
     def n_features(self) -> int:
         return len(self.entry) - len(self.relative)
 
-    def run(self, features: Matrix, columns: NDArray[np.int64] | None = None) -> tuple[Matrix, Matrix]:
-        """Return the last state (n_gaps, width) and the log-odds, from the features of a text's gaps; n_gaps >= 1.
+    def run(
+        self, features: Matrix, columns: NDArray[np.int64] | None = None, constants: tuple[float, ...] = ()
+    ) -> Outputs:
+        """Read the features of a text's gaps, of which there is at least one.
 
-        ``columns`` are the places of the network's own features among more.
+        The network's own features are those in ``columns``, by default all, followed by the ``constants``.
         """
         columns = np.arange(features.shape[1], dtype=np.int64) if columns is None else columns
-        if len(features) == 0 or len(columns) != self.n_features:
-            shape = len(features), len(columns)
+        if len(features) == 0 or len(columns) + len(constants) != self.n_features:
+            shape = len(features), len(columns) + len(constants)
             raise ValueError(f"The network needs features of shape (n_gaps, {self.n_features}), not {shape}.")
-        features = np.ascontiguousarray(features, np.float32)
-        columns = np.concatenate([columns, columns.take(self.relative)])
-        n_gaps, width = len(features), self._padded[-1].shape[1]
-        inputs, out = np.empty((n_gaps, len(columns)), np.float32), np.empty(n_gaps, np.float32)
-        hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, width), np.float32)
-        space = np.zeros((3, max(len(columns), width)), np.float32)
-        context.log_odds(features, columns, len(self.relative), *self._padded, inputs, hidden, space, out)
-        return hidden[0, :n_gaps, : len(self.output)], out + self.output_bias
+        n_gaps, n_inputs, width, weights = len(features), len(self.entry), len(self.output), self._in_blocks
+        inputs, out = np.empty((n_gaps, n_inputs), np.float32), np.empty(n_gaps, np.float32)
+        hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, weights[3].shape[1]), np.float32)
+        space = np.zeros((4, max(n_inputs, hidden.shape[2])), np.float32)
+        given = np.asarray(features, np.float32), columns, self.relative, constants
+        n_cuts, squares = context.log_odds(*given, *weights, inputs, hidden, space, out)
+        return Outputs(hidden[0, :n_gaps, :width], out, space[3, :width], n_cuts, squares)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Another machine's kernel may take other blocks."""
+        return ContextNetwork, tuple(self._state().values())
 
     @cached_property
-    def _padded(self) -> tuple[Matrix, Matrix, Matrix, Matrix]:
+    def _in_blocks(self) -> tuple[Matrix, Matrix, Matrix, Matrix, float]:
         """The weights as the kernel takes them. The units that padding adds are always zero."""
         width, n_layers, block = len(self.output), len(self.layers), context.BLOCK_COLUMNS
         n_blocks = -(-width // block)
@@ -77,6 +92,7 @@ class ContextNetwork:
             in_blocks(layers.reshape(n_layers, 3 * n_blocks * block, n_blocks * block)),
             padded(self.pooled.reshape(width, n_layers, width).transpose(1, 0, 2), 2),
             padded(np.concatenate([self.biases, self.entry_bias, self.output]).reshape(-1, width), 1),
+            self.output_bias.item(),
         )
 
     def _largest_value(self) -> float:

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_array
-from fhmm._kernels import context
-from fhmm._maxent.context import Matrix
+from fhmm._maxent.context import Matrix, Outputs
 
 N_TOTALS = 4
 _FEWEST_CUTS = 0.01
@@ -17,11 +16,11 @@ _WORDS_FOR_A_CUT = 350  # in speech, at least: a short clip is not cut into as m
 _LARGEST_WEIGHT = 1e6
 
 
-def summary(state: Matrix, log_odds: Matrix, n_words: int) -> NDArray[np.float64]:
+def summary(outputs: Outputs, n_words: int) -> NDArray[np.float64]:
     """Return the gaps' mean state; the log of the segments expected; how sure their cuts are; and two log lengths."""
-    n_cuts, squares = context.sum_probabilities(np.asarray(log_odds, np.float32))
-    totals = math.log1p(n_cuts), squares / (n_cuts + 1e-9), math.log(n_words), math.log(len(state) + 1)
-    return np.concatenate([state.sum(0) / len(state), totals])
+    sureness, n_units = outputs.squares / (outputs.n_cuts + 1e-9), len(outputs.state) + 1
+    totals = math.log1p(outputs.n_cuts), sureness, math.log(n_words), math.log(n_units)
+    return np.concatenate([outputs.mean_state, totals])
 
 
 class Counter(NamedTuple):

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._archive import State, stored_strings
-from fhmm._kernels import context
 from fhmm._maxent.context import ContextNetwork, Matrix
 from fhmm._maxent.counting import Counter, summary
 
@@ -51,23 +50,17 @@ class Network(NamedTuple):
         self, features: Matrix, n_words: int, scale: Scale | None = None, columns: NDArray[np.int64] | None = None
     ) -> list[Matrix]:
         """Return (n_gaps,) from ``features``, or those ``columns``; and again at the ``scale``, if it can heed one."""
-        state, log_odds = self.layers.run(features, columns)
+        read = self.layers.run(features, columns)
         if self.counter is None or self.placing is None:
-            return [log_odds]
-        n_cuts, placing = self.counter.n_cuts(summary(state, log_odds, n_words)), self.placing
-
-        def placed(n_segments: float) -> Matrix:
-            inputs = np.empty((len(state), placing.n_features), np.float32)
-            inputs[:, :-N_SCALE_INPUTS] = state
-            inputs[:, -N_SCALE_INPUTS:] = scale_inputs(n_words, len(state), n_segments)
-            return placing.run(inputs)[1]
-
-        own = placed(1 + n_cuts)
+            return [read.log_odds]
+        n_cuts, n_gaps = self.counter.n_cuts(summary(read, n_words)), len(features)
+        placed = self.placing.run(read.state, constants=scale_inputs(n_words, n_gaps, 1 + n_cuts))
         # Where every gap is in doubt, this brings their sum to the count. It hardly moves clear boundaries.
-        own += math.log(n_cuts / (context.sum_probabilities(own)[0] + 1e-9))
+        own = placed.log_odds + math.log(n_cuts / (placed.n_cuts + 1e-9))
         if scale is None:
             return [own]
-        return [own, placed(n_words / scale.segment_words if scale.segment_words else 1 + scale.granularity * n_cuts)]
+        n_segments = n_words / scale.segment_words if scale.segment_words else 1 + scale.granularity * n_cuts
+        return [own, self.placing.run(read.state, constants=scale_inputs(n_words, n_gaps, n_segments)).log_odds]
 
     def _state(self) -> State:
         state = self.layers._state() | {"inputs": list(self.inputs)}

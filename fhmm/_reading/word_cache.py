@@ -35,7 +35,7 @@ class _Table:
         terms = [] if vocabulary is None else list(vocabulary.terms)
         self.vocabulary_ids = np.full(len(terms) + capacity, -1 if vocabulary is None else UNKNOWN_ID, np.int32)
         self.vocabulary_ids[_added(self.stems, terms)[::-1]] = np.arange(len(terms))[::-1]
-        self.stem_keys = np.empty(len(terms) + capacity, np.uint64)
+        self.stem_keys = np.empty(len(terms) + capacity + 1, np.uint64)
         # For each function of spellings: the rows that it has answered for, and its answers.
         self.columns: WeakKeyDictionary[PerSpelling, tuple[NDArray[np.bool_], NDArray[Any]]] = WeakKeyDictionary()
 
@@ -86,15 +86,14 @@ class WordCache:
 def _analyse(table: _Table, rows: NDArray[np.intp]) -> None:
     spellings = table.spellings.chosen(rows)
     folded, terms = table.analyzer.analyse(spellings)
-    stems = [term for term in terms if term is not None]
-    stem_rows = _added(table.stems, stems)
-    table.n_characters += sum(map(len, spellings))
-    table.folded_keys[rows], table.stem_keys[stem_rows] = fingerprints(folded), fingerprints(stems)
-    numbers = iter(stem_rows.tolist())
-    table.stem_row[rows] = np.fromiter([-1 if term is None else next(numbers) for term in terms], np.int32, len(rows))
+    stem_rows = _added(table.stems, terms)
+    table.n_characters += len("".join(spellings))
+    table.folded_keys[rows] = fingerprints(folded)
+    table.stem_keys[stem_rows] = fingerprints([term or "" for term in terms])  # stop words go to a spare last row
+    table.stem_row[rows] = stem_rows
 
 
-def _added(known: "Spellings", words: list[str]) -> NDArray[np.intp]:
+def _added(known: "Spellings", words: list[str] | list[str | None]) -> NDArray[np.intp]:
     rows = np.empty(len(words), np.int32)
     known.add(words, rows)
     return rows.astype(np.intp)

@@ -1,5 +1,6 @@
 """Each clue's kernels against the definition of its features, gap by gap."""
 
+import pickle
 from collections import Counter
 from dataclasses import replace
 from unittest.mock import patch
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.special import expit
 
 import fhmm
 from fhmm._corpus.vocabulary import UNKNOWN_ID
@@ -194,7 +196,8 @@ def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relat
     shapes = (4 + n_relative, width), width, (n_layers, width, 3 * width), (width, n_layers * width), n_layers * width
     weights = (random.normal(0, 0.3, shape).astype(np.float32) for shape in (*shapes, width, 1))
     network = ContextNetwork._from_state(ContextNetwork(random.permutation(4)[:n_relative], *weights)._state())
-    features = random.normal(size=(n_gaps, 6)).astype(np.float32)[:, :4]
+    wider = random.normal(size=(n_gaps, 6)).astype(np.float32)[:, :5]
+    features = np.column_stack([wider[:, [4, 1, 0]], np.full(n_gaps, 0.5)])
 
     relative = features[:, network.relative].astype(float)
     relative = (relative - relative.mean(0)) / np.sqrt(relative.var(0) + 1e-3)
@@ -204,6 +207,8 @@ def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relat
         here, earlier, later = np.split(hidden @ layer, 3, axis=1)
         shift = np.eye(n_gaps, k=2**depth)
         hidden = hidden + np.maximum(here + shift.T @ earlier + shift @ later + contexts[depth], 0)
-    state, log_odds = network.run(features)
-    assert_allclose(state, hidden, atol=2e-3, rtol=1e-3)
-    assert_allclose(log_odds, hidden @ network.output + network.output_bias, atol=2e-3, rtol=1e-3)
+    found = pickle.loads(pickle.dumps(network)).run(wider, np.array([4, 1, 0]), (0.5,))
+    log_odds = hidden @ network.output + network.output_bias
+    chances = expit(log_odds)
+    for part, expected in zip(found, (hidden, log_odds, hidden.mean(0), chances.sum(), chances @ chances), strict=True):
+        assert_allclose(part, expected, atol=2e-3, rtol=1e-3)

@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 
+from fhmm._maxent.context import Outputs
 from fhmm._maxent.counting import N_TOTALS, Counter, summary
 
 
 def n_cuts(outputs, n_words, n_gaps=999):
     """Ask a counter whose outputs are fixed about a text in which every gap has a probability of 0.01."""
     counter = Counter(np.zeros((2 + N_TOTALS + 1, 1)), np.array([[0] * 4, outputs]), np.array([[8, 0.5], [18, 0.2]]))
-    return counter.n_cuts(summary(np.ones((n_gaps, 2)), np.full(n_gaps, np.log(1 / 99)), n_words))
+    read = Outputs(np.ones((n_gaps, 2)), np.full(n_gaps, np.log(1 / 99)), np.ones(2), n_gaps / 100, n_gaps / 100**2)
+    return counter.n_cuts(summary(read, n_words))
 
 
 @pytest.mark.parametrize(
