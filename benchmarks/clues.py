@@ -35,7 +35,7 @@ class Features:
         self.clue.features(self.reading)  # the first call builds the clue's tables
 
     def time_features(self, name: str, n_words: int) -> None:
-        self.clue.features(replace(self.reading))
+        self.clue.features(self.reading._with())
 
 
 class SlidingWindow:

@@ -24,7 +24,7 @@ class Clue:
         self.reading = model.read(fhmm.Document(_text()))
 
     def time_features(self, name: str) -> None:
-        self.clue.features(self.reading)
+        self.clue.features(self.reading._with())  # a copy, which has kept no result
 
     def peakmem_features(self, name: str) -> None:
         self.clue.features(self.reading)
@@ -36,10 +36,17 @@ class Stages:
         maxent, reading = self.model.required_maxent(), self.model.read(self.document)
         self.network, self.n_words = maxent.network, len(reading.forms)
         self.features = gather(maxent.clues, reading).take(self.network.columns(feature_names(maxent.clues)), axis=1)
+        self.clues, self.reading = maxent.clues, reading
         self.probabilities = np.tile(maxent.probabilities(reading), 10)
 
     def time_read(self) -> None:
         self.model.read(self.document)
+
+    def time_gather(self) -> None:
+        gather(self.clues, self.reading._with())
+
+    def time_sentence_chain(self) -> None:
+        self.model.topics.at_gaps(self.reading._with())
 
     def time_network(self) -> None:
         self.network.log_odds(self.features, self.n_words)

@@ -23,9 +23,15 @@ def thread_count(n_jobs: int | None) -> int:
     return int(n_jobs) if n_jobs > 0 else max(1, available_cores() + 1 + int(n_jobs))
 
 
-def map_in_order(function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None) -> Iterator[Result]:
-    """Yield ``function(item)`` in order, reading only a few items ahead.
+def map_in_order(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    n_jobs: int | None,
+    cost: Callable[[Item], int] = lambda _: 1,
+) -> Iterator[Result]:
+    """Yield ``function(item)`` in order, reading one item ahead for each thread.
 
+    Behind an item of great ``cost`` it reads as many more as will keep the other threads busy meanwhile.
     The pool lives for one call, so a process can fork afterwards. Only Ctrl-C, or a caller who stops early, does not
     wait for the items that threads have begun.
     """
@@ -36,15 +42,17 @@ def map_in_order(function: Callable[[Item], Result], items: Iterable[Item], n_jo
     from concurrent.futures import Future, ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(n_threads)
-    pending: deque[Future[Result]] = deque()
-    waits = True
+    pending: deque[tuple[Future[Result], int]] = deque()
+    waits, total_cost = True, 0
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > n_threads:
-                yield pending.popleft().result()
+            pending.append((pool.submit(function, item), cost(item)))
+            total_cost += pending[-1][1]
+            while len(pending) > n_threads and total_cost >= n_threads * pending[0][1]:
+                total_cost -= pending[0][1]
+                yield pending.popleft()[0].result()
         while pending:
-            yield pending.popleft().result()
+            yield pending.popleft()[0].result()
     except (KeyboardInterrupt, GeneratorExit):
         waits = False
         raise

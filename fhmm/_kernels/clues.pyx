@@ -1,6 +1,7 @@
 """The built-in clues, all worked out in one call that does not hold the GIL.
 
-A ``Task`` holds what one clue needs besides the ``Text``, and fills that clue's columns. The included files define them.
+A ``Task`` holds what one clue needs besides the ``Text``, and fills that clue's columns. The tasks are in the files
+that the last lines include.
 """
 
 from libc.float cimport FLT_MAX

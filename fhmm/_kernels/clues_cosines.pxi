@@ -31,7 +31,7 @@ cdef inline void add_row(float* total, const int8_t* row, float weight, Py_ssize
 cdef int vector_cosines(
     Text text, const float* vectors, Py_ssize_t n_columns, const float* weights, float[:, :] out
 ) except -1 nogil:
-    """Fill the first columns of ``out`` with the cosine between the summed ``vectors`` (n_units, n) of each two windows.
+    """Fill the first columns of ``out`` with the cosine between each two windows' summed ``vectors`` (n_units, n).
 
     Unless ``weights`` (n_units,) is NULL, each unit first loses its share, by weight, of the sum of all the vectors.
     """

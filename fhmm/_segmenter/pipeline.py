@@ -35,6 +35,7 @@ from fhmm._text.plain_headings import with_plain_headings
 from fhmm._word_models.text_topics import Exits
 
 Offsets = NDArray[np.int64]
+_FIXED_COST = 8000  # any text takes as long as this many characters more
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +137,11 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
         _segments=retitled(segments, options.titler),
         _detail=Detail(model, scored.document, options.language, exits, options.method),
     )
+
+
+def cost(document: Document) -> int:
+    """Return about how long ``run`` takes, in characters of text."""
+    return len(document.text) + _FIXED_COST
 
 
 def outline(model: Model, document: Document, options: Options, depth: int) -> Outline:

@@ -290,7 +290,7 @@ class Segmenter(Estimator):
         model, documents = self._ready(checked), as_documents(texts)
         if client is not None:
             return pipeline.run_on_cluster(model, documents, checked, client)
-        return map_in_order(partial(pipeline.run, model, options=checked), documents, n_threads)
+        return map_in_order(partial(pipeline.run, model, options=checked), documents, n_threads, pipeline.cost)
 
     def stream(
         self,

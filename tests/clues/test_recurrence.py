@@ -13,6 +13,7 @@ from fhmm.evidence._synonyms import Synonyms
 from tests.clues.readings import reading_of, readings, words_of
 from tests.clues.taggers import NAMES, listed_tagger
 
+pytestmark = pytest.mark.kernels
 WORDS = ["the", "of", *(f"w{number}" for number in range(12))]
 
 

@@ -11,6 +11,7 @@ import fhmm
 from fhmm._reading import stretches, word_cache
 from fhmm._reading.prepare import cut_offsets, read
 from fhmm._reading.word_cache import WordCache
+from fhmm._reading.word_table import fingerprints, folded_keys, stem_keys
 from fhmm._text.analyzer import Analyzer
 from fhmm._text.layout import Cue, Layout, Turn
 from fhmm.evidence._structure import Structure
@@ -160,3 +161,19 @@ def test_a_copied_reading_gives_the_same_features():
     features = Structure().features(reading).tolist()
     for copied in replace(reading), pickle.loads(pickle.dumps(reading)):
         assert Structure().features(copied).tolist() == features
+
+
+def test_a_readings_parts_keep_their_words_with_or_without_the_cache():
+    reading = reading_in("Anna bakes loaves. The stars shine. Anna’s comet shines too.")
+    for whole in reading, replace(reading):
+        part = stretches.part(whole, 1, 3)
+        assert part.folded[:4] == ["the", "stars", "shine", "anna's"]
+        assert part.stems == ["star", "shine", "anna", "comet"]
+        assert part.cached(folded_keys).tolist() == fingerprints(part.folded).tolist()
+        assert part.cached(stem_keys).tolist() == fingerprints(part.stems).tolist()
+
+
+def test_the_cache_gives_the_vocabularys_ids():
+    vocabulary = fhmm.Vocabulary(["Comet", "star", "comet", "x" * 300, "x" * 301, "oven"])
+    reading = read(fhmm.Document("Oven, comet, bread and star."), WordCache(vocabulary._analyzer, vocabulary))
+    assert reading.vocabulary_ids.tolist() == vocabulary._ids(reading.stems).tolist() == [5, 0, -2, 1]

@@ -17,8 +17,9 @@ from fhmm._corpus.vocabulary import UNKNOWN_ID
 from fhmm._hmm.smoothing import summarise
 from fhmm._maxent.context import ContextNetwork
 from fhmm._word_models import text_topics
+from fhmm.evidence import Cues
 from fhmm.evidence._cohesion import Cohesion
-from fhmm.evidence._compiled import WINDOW_SIZES
+from fhmm.evidence._compiled import WINDOW_SIZES, gather
 from fhmm.evidence._position import Position
 from fhmm.evidence._similarity import Similarity
 from fhmm.evidence._structure import Structure
@@ -119,6 +120,51 @@ def test_wording(reading):
             vector = vector + WORDING.paired[is_pair].sum(0) * (2 / (place + 3)) ** 0.5
         vectors.append(vector * WORDING.step)
     assert_allclose(WORDING.features(reading), np.hstack([np.array(vectors)[:-1], np.array(vectors)[1:]]), atol=1e-4)
+
+
+@given(texts.filter(lambda reading: reading.stems))
+def test_a_stems_rarity(reading):
+    known, counts = lexicon(), reading.content.counts
+    probabilities = np.array(
+        [dict(zip(known.stems, known.probabilities, strict=True)).get(stem, 1e-6) for stem in reading.stems]
+    )
+    found = known.entries(reading)
+    assert_allclose(found.probabilities, probabilities, rtol=1e-6)
+    common = probabilities + 0.1 * (counts - 1) / (counts.sum() + 500)
+    assert_allclose(found.rarity, np.maximum(-4 - np.log(common), 1), rtol=1e-5)
+    assert found.unknown_share == counts[~np.isin(reading.stems, known.stems)].sum() / counts.sum()
+
+
+@given(texts.filter(lambda reading: len(reading.gaps)), st.data())
+def test_position(reading, data):
+    gaps, n_words = reading.gaps, len(reading.forms)
+    speakers = data.draw(st.lists(st.sampled_from([0, 0, 0, 1]), min_size=len(gaps) + 1, max_size=len(gaps) + 1))
+    reading, share = replace(reading, speakers=np.array(speakers, np.int32)), gaps / n_words
+    found = Position().features(reading).T
+    assert_allclose(found[:4], [share, 4 * share * (1 - share), share**0.5, (1 - share) ** 0.5], atol=1e-6)
+    assert_allclose(found[4:6], np.log1p([gaps, n_words - gaps]), atol=1e-6)
+    assert_allclose(found[6:8], np.log([[n_words], [n_words / (len(gaps) + 1)]]) + 0 * gaps, atol=1e-6)
+    breaks = np.array([0, *gaps[(reading.gap_kinds[gaps] == 2) | (np.diff(speakers) != 0)], n_words])
+    distances = gaps - breaks[breaks.searchsorted(gaps) - 1], breaks[breaks.searchsorted(gaps, "right")] - gaps
+    assert_allclose(found[8:], np.log(np.minimum(distances, 500) / 60) * (len(breaks) > 2), atol=1e-6)
+
+
+@given(texts.filter(lambda reading: len(reading.gaps)))
+def test_topics(reading):
+    topics, (changes, sums) = Topics(HMM), Topics(HMM).at_gaps(reading)
+    found, ids = topics.features(reading), reading.vocabulary_ids[reading.content.terms]
+    if (ids < 0).all():
+        assert not found.any()
+    else:
+        expected = changes, np.log((changes + 1e-4) / (1.001 - changes)) / 4, 0 * changes + (ids >= 0).mean()
+        assert_allclose(found[:, :3].T, expected, atol=1e-5)
+        check_cosines(found[:, 3:], reading, np.sqrt(sums))
+
+
+@given(texts)
+def test_clues_in_one_call_give_what_each_gives_alone(reading):
+    clues = [Cohesion(lexicon()), Style(), Cues(), Topics(HMM), Similarity(lexicon()), Position(), WORDING]
+    assert gather(clues, reading).tolist() == np.hstack([clue.features(reading) for clue in clues]).tolist()
 
 
 def test_structure():

@@ -3,6 +3,7 @@
 import multiprocessing
 import pickle
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -155,3 +156,18 @@ def test_a_process_can_fork_after_a_fit(labelled):
     expected = fit_and_cut(labelled[0])
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(fit_and_cut, [labelled[0]]).get(60) == expected
+
+
+def test_short_texts_do_not_wait_behind_a_long_one():
+    short_ones_done, seen = threading.Event(), []
+
+    def titler(segments):
+        if segments[-1].end > len(TEXT):
+            assert short_ones_done.wait(20)
+        seen.append(segments[-1].end)
+        if len(seen) == 5:
+            short_ones_done.set()
+        return [segment.title for segment in segments]
+
+    texts = [TEXT * (50_000 // len(TEXT)), *["A short text."] * 5]
+    assert [result.text for result in fhmm.segment_many(texts, n_jobs=2, titler=titler)] == texts

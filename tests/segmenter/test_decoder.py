@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 
-from fhmm._decoding.decoder import decode
+from fhmm._decoding.decoder import _lattice, decode
 from fhmm._decoding.paths import Lattice, NoPathError
 
 
@@ -101,3 +102,20 @@ def test_near_misses_keep_sure_boundaries_exact_and_add_none_beside_them():
     probabilities = np.full(30, 0.01)
     probabilities[[9, 11, 20]], probabilities[21] = 0.99, 0.3
     assert decode(probabilities, near_misses=True).tolist() == [9, 11, 20]
+
+
+@given(st.lists(st.sampled_from([1e-12, 0.001, 0.02, 0.3, 0.9]), max_size=40), st.booleans())
+def test_the_lattice_equals_its_definition(chances, near_misses):
+    chances, gaps = np.array(chances), np.arange(len(chances))
+    nearness = np.array([1, 1, 0.8, 0.4, 0]).take(abs(gaps[:, None] - gaps), mode="clip")
+    peak = np.where(nearness > 0, chances, 0).max(1, initial=0)
+    nearby = np.minimum(nearness @ chances, 1) * np.sqrt(chances / peak) * (1 - peak + chances)
+    own, own_weight = (0.1 * chances + 0.25 * nearby, 0.35) if near_misses else (0.4 * chances, 0.4)
+    width = max(1, round((len(gaps) + 1) / (chances.sum() + 1) / 2))
+    windows = [min(chances[max(last - width + 1, 0) : last + 1].sum(), 1) for last in range(len(gaps) + width - 1)]
+    covered = np.cumsum([0, *windows]) * (1 - own_weight) / width
+    lattice = _lattice(chances, None, near_misses)
+    assert_allclose(lattice.reward, [0, *(own + 1e-4 * np.log(chances)), 0], atol=1e-12)
+    assert_allclose(lattice.left, [0, *covered[gaps], covered[-1]], atol=1e-12)
+    assert_allclose(lattice.right, [0, *covered[gaps + width], covered[-1]], atol=1e-12)
+    assert (np.diff([lattice.left, lattice.right]) >= 0).all()
