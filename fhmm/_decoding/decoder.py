@@ -84,10 +84,10 @@ def rescaled(probabilities: NDArray[np.float64], n_cuts: float) -> NDArray[np.fl
 
 def _lattice(probabilities: NDArray[np.float64], allowed: Allowed | None, near_misses: bool) -> Lattice:
     n_gaps = len(probabilities)
-    weights = (_NEAR_EXACT_WEIGHT, _NEAR_WEIGHT) if near_misses else (EXACT_WEIGHT, 0)
+    exact_weight, near_weight = (_NEAR_EXACT_WEIGHT, _NEAR_WEIGHT) if near_misses else (EXACT_WEIGHT, 0)
     width = max(1, round((n_gaps + 1) / (float(probabilities.sum()) + 1) / 2))
     reward, left, right = values = np.empty((3, n_gaps + 2))
-    decoder.fill_lattice(probabilities, _NEARNESS, *weights, _TIE_BREAK, width, values)
+    decoder.fill_lattice(probabilities, _NEARNESS, exact_weight, near_weight, _TIE_BREAK, width, values)
     if allowed is None:
         return Lattice(reward, left, right, np.zeros(n_gaps + 2, np.int64), np.arange(-1, n_gaps + 1, dtype=np.int64))
     nodes = np.concatenate([[0], allowed.gaps + 1, [n_gaps + 1]])

@@ -62,8 +62,10 @@ class ContextNetwork:
         inputs, out = np.empty((n_gaps, n_inputs), np.float32), np.empty(n_gaps, np.float32)
         hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, weights[3].shape[1]), np.float32)
         space = np.zeros((4, max(n_inputs, hidden.shape[2])), np.float32)
-        given = np.asarray(features, np.float32), columns, self.relative, constants
-        n_cuts, squares = context.log_odds(*given, *weights, inputs, hidden, space, out)
+        features = np.asarray(features, np.float32)
+        n_cuts, squares = context.log_odds(
+            features, columns, self.relative, constants, *weights, inputs, hidden, space, out
+        )
         return Outputs(hidden[0, :n_gaps, :width], out, space[3, :width], n_cuts, squares)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:

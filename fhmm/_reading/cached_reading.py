@@ -27,17 +27,17 @@ class CachedReading(Reading):
         return reading
 
     @cached_property
-    def spellings(self) -> list[str]:  # type: ignore[override]
+    def spellings(self) -> list[str]:
         assert self._words is not None
         return self._words.table.spellings.chosen(self._words.rows)
 
     @cached_property
-    def folded(self) -> list[str]:  # type: ignore[override]
+    def folded(self) -> list[str]:
         assert self._words is not None
         return self._words.table.analyzer.folded(self.spellings)
 
     @cached_property
-    def stems(self) -> list[str]:  # type: ignore[override]
+    def stems(self) -> list[str]:
         assert self._words is not None
         return self._words.table.stems.chosen(self._words.stem_rows)
 
