@@ -56,20 +56,24 @@ def count_rows(
 ):
     """Write each document's distinct ids and their counts, and return how many there are in all.
 
-    ``places`` has an entry for each term, and starts at -1.
+    ``places`` has an entry for each term, and starts at -1. ``columns`` and ``counts`` have room for every token.
     """
-    cdef Py_ssize_t document, token, row_start, n_entries = 0
+    cdef Py_ssize_t document, token, entry, end, place, row_start, n_entries = 0
+    cdef bint is_new
     cdef int32_t term
     with nogil:
         for document in range(offsets.shape[0] - 1):
-            row_start = n_entries
+            row_start = end = n_entries
+            # Neither test could be predicted, so each loop always writes, and steps on only if the test holds.
             for token in range(offsets[document], offsets[document + 1]):
-                term = ids[token]
-                if term < 0:
-                    continue
-                if places[term] < row_start:
-                    places[term], columns[n_entries], counts[n_entries] = n_entries, term, 0
-                    n_entries += 1
-                counts[places[term]] += 1
+                columns[end], counts[end] = ids[token], 0
+                end += ids[token] >= 0
+            for entry in range(row_start, end):
+                term = columns[entry]
+                is_new = places[term] < row_start
+                place = max(places[term], is_new * n_entries)
+                places[term], columns[n_entries] = place, term
+                counts[place] += 1
+                n_entries += is_new
             row_ends[document] = n_entries
     return n_entries
