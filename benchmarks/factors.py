@@ -108,7 +108,7 @@ class Kernels:
         self.problem = nmf_steps.couplings_of(nmf_steps.parameters_of(self.table, topics).gram)
         self.loads = padded(np.full((matrix.shape[0], topics), 1 / topics))
         self.expectation, self.sweep = (
-            gap_steps.Expectation(self.table, self.prior, 1),
+            gap_steps.Expectation(self.table, self.prior, gap_steps.ONE_PASS),
             nmf_steps.LoadUpdate(self.table, self.problem),
         )
         self.statistics, self.rows = self.expectation(self.counts, self.loads.copy()), self.loads.copy()

@@ -1,6 +1,7 @@
 """The gamma-Poisson factor model."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
 
@@ -21,7 +22,7 @@ from fhmm._factor import completion, gap_steps
 from fhmm._factor.base import FactorModel, topic_major
 from fhmm._factor.counts import Counts
 from fhmm._factor.documents import Documents
-from fhmm._factor.gap_steps import Parameters
+from fhmm._factor.gap_steps import Parameters, Passes
 from fhmm._factor.start import seeded_topics
 from fhmm._factor.two_way import training_shards
 
@@ -121,13 +122,29 @@ class GaP(FactorModel):
         client : dask.distributed.Client, optional
             Run the E-steps on this cluster.
         """
-        limits, step = self._limits(), partial(gap_steps.em_step, self._smoothing())
+        return self._fit(X, checkpoint=checkpoint, client=client)
+
+    def _fit(
+        self,
+        X: Any,
+        start: Callable[[], Parameters] | None = None,
+        passes: Passes = gap_steps.TRAINING,
+        *,
+        stage: str = "GaP",
+        checkpoint: PathLike | None = None,
+        client: Any = None,
+    ) -> Self:
+        """``start`` is a function, so that no frame keeps the first table of topics while the fit goes on."""
+        limits, step = self._limits(), partial(gap_steps.em_step, self._smoothing(), passes)
         documents, n_topics = self._training_documents(X)
         saved = self._checkpoint(checkpoint, documents.arrays(), gap_steps.check_stored)
+        start = start or partial(self._start, documents, n_topics)
         loads = zero_rows(documents.n_documents, n_topics)
         loads[:, :n_topics] = 1
         with training_shards(documents, documents.shards, loads, self.n_jobs, client) as shards:
-            fit = run_em(step, self._start(documents, n_topics), shards, stage="GaP", checkpoint=saved, **limits)
+            fit = run_em(
+                step, start(), shards, max_iter=limits["max_iter"], tol=limits["tol"], stage=stage, checkpoint=saved
+            )
         history = {"objectives_": np.array(fit.objectives), "n_iter_": len(fit.objectives)}
         return self._keep(documents, fit.parameters, documents.n_documents, documents.n_documents, **history)
 

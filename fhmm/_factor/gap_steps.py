@@ -5,6 +5,7 @@ as Gamma(shape + n, rate 1 + 1 / scale). Without the prior they are n itself, an
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +21,21 @@ from fhmm._kernels import gap as kernel
 TOPIC_FLOOR = 1e-18
 SHAPE_RANGE = (1e-4, 1e3)
 LEAST_SCALE = 1e-10
-# A document gets another pass, up to so many, while the last one moved more than this share of its words. In training
-# that is rare after the first few iterations, where it gains most.
-TRAINING_PASSES = 4
-TRAINING_TOL = 0.1
-INFERENCE_PASSES = 100
-INFERENCE_TOL = 1e-3
 # The special functions for a document cost about as much as this many of its words.
 _DOCUMENT_COST = 16
+
+
+class Passes(NamedTuple):
+    """A document gets up to ``most`` passes, while each moves more than the share ``tol`` of its words."""
+
+    most: int
+    tol: float
+
+
+# In training a second pass is rare after the first few iterations, where it gains most.
+TRAINING = Passes(most=4, tol=0.1)
+INFERENCE = Passes(most=100, tol=1e-3)
+ONE_PASS = Passes(most=1, tol=0)
 
 
 @dataclass(frozen=True)
@@ -75,23 +83,26 @@ class Expectation(Pass):
     """
 
     prior: Floats | None
-    n_passes: int
+    passes: Passes
     USES_RAW_COUNTS = False
 
     @property
     def cost(self) -> Cost:
-        return _cost(self.topics, self.n_passes)
+        return _cost(self.topics, self.passes.most)
 
     def improve(self, counts: Counts, loads: Floats, rows: Floats) -> tuple[Floats, Doubles]:
         width = self.topics.shape[1]
-        ratios, sums = np.empty_like(counts.values), np.zeros((3, width))
-        # With room on both sides, or it might share a cache line with another thread's.
-        scratch = np.empty((18, width), np.float32)[8:10]
-        objective = kernel.expect(
-            *counts, self.topics, self.prior, loads, self.n_passes, TRAINING_TOL, scratch, ratios, rows, sums
-        )
+        (scratch, ratios), sums = _workspace(counts, width), np.zeros((3, width))
+        objective = kernel.expect(*counts, self.topics, self.prior, loads, *self.passes, scratch, ratios, rows, sums)
         sums[2, :2] = objective, len(loads)
-        return ratios, sums
+        return ratios[: len(counts.values)], sums
+
+
+def _workspace(counts: Counts, width: int) -> tuple[Floats, Floats]:
+    """Return the kernel's scratch rows and its ratios."""
+    # With room on both sides, or the rows might share a cache line with another thread's.
+    scratch = np.empty((kernel.SCRATCH_ROWS + 4, width), np.float32)[2:-2]
+    return scratch, np.empty(len(counts.values) + kernel.SPARE_RATIOS, np.float32)
 
 
 def _cost(topics: Floats, n_passes: int) -> Cost:
@@ -101,16 +112,17 @@ def _cost(topics: Floats, n_passes: int) -> Cost:
 def infer(parameters: Parameters, prior: Floats | None, counts: Counts) -> Floats:
     """Return the loads (n_documents, width) of documents that the model has not seen, each on its own."""
     n_topics, topics = len(parameters.totals), parameters.topics
-    loads, scratch = zero_rows(counts.n_documents, n_topics), zero_rows(2, n_topics)
+    loads = zero_rows(counts.n_documents, n_topics)
     loads[:, :n_topics] = np.maximum(counts.row_sums(counts.values) / n_topics, 1)[:, None]
-    for block in counts.blocks(_cost(topics, INFERENCE_PASSES)):
-        kernel.expect(*block.counts, topics, prior, loads[block.documents], INFERENCE_PASSES, INFERENCE_TOL, scratch)
+    for block in counts.blocks(_cost(topics, INFERENCE.most)):
+        room = _workspace(block.counts, topics.shape[1])
+        kernel.expect(*block.counts, topics, prior, loads[block.documents], *INFERENCE, *room)
     return loads
 
 
 def expect_afresh(parameters: Parameters, prior: Floats | None, counts: Counts) -> Statistics:
     """Return the statistics of documents that have no loads from an earlier iteration."""
-    return Expectation(parameters.topics, prior, 1)(counts, infer(parameters, prior, counts))
+    return Expectation(parameters.topics, prior, ONE_PASS)(counts, infer(parameters, prior, counts))
 
 
 def mean_factors(parameters: Parameters, loads: Floats) -> Floats:
@@ -122,9 +134,11 @@ def mean_factors(parameters: Parameters, loads: Floats) -> Floats:
     return loads
 
 
-def em_step(smoothing: float, parameters: Parameters, shards: Shards[Counts]) -> tuple[Parameters, float]:
+def em_step(
+    smoothing: float, passes: Passes, parameters: Parameters, shards: Shards[Counts]
+) -> tuple[Parameters, float]:
     """Return the re-estimated parameters, and the objective under the old ones."""
-    statistics = shards.update(Expectation(parameters.topics, prior_table(parameters), TRAINING_PASSES))
+    statistics = shards.update(Expectation(parameters.topics, prior_table(parameters), passes))
     improved = maximise(parameters, statistics, smoothing, shards.threads)
     objective, n_documents = statistics.sums[2, :2]
     objective += smoothing * parameters.log_sum

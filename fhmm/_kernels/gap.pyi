@@ -1,6 +1,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+SCRATCH_ROWS: int
+SPARE_RATIOS: int
+
 def fill_prior(shape: NDArray[np.float64], scale: NDArray[np.float64], prior: NDArray[np.float32]) -> None: ...
 def expect(
     offsets: NDArray[np.int64],
@@ -12,7 +15,7 @@ def expect(
     n_passes: int,
     tol: float,
     scratch: NDArray[np.float32],
-    ratios: NDArray[np.float32] | None = None,
+    ratios: NDArray[np.float32],
     weights: NDArray[np.float32] | None = None,
     totals: NDArray[np.float64] | None = None,
 ) -> float: ...

@@ -46,13 +46,14 @@ def twin(dense, topics, shape, scale, loads, n_passes, tol=0):
 @pytest.mark.parametrize("n_words", [41, 330])
 def test_one_iteration_equals_its_numpy_twin(n_topics, prior, n_passes, size, n_words):
     random = np.random.default_rng(n_topics)
-    dense = random.poisson(random.random((30, 1)), (30, n_words)) * size
-    topics, start = random.dirichlet(np.ones(n_words), n_topics), random.gamma(1, 2, (30, n_topics)) * size
+    dense = random.poisson(random.random((35, 1)), (35, n_words)) * size
+    topics, start = random.dirichlet(np.ones(n_words), n_topics), random.gamma(1, 2, (35, n_topics)) * size
     shape, scale = random.uniform(0.05, 3, (2, n_topics)) if prior else (None, None)
     parameters, loads = gap_steps.Parameters(padded(topics.T), np.zeros(n_topics), shape, scale), padded(start)
-    step = gap_steps.Expectation(parameters.topics, gap_steps.prior_table(parameters), n_passes)
+    passes = gap_steps.TRAINING._replace(most=n_passes)
+    step = gap_steps.Expectation(parameters.topics, gap_steps.prior_table(parameters), passes)
     found = step(shard_of(dense), loads)
-    wanted_loads, expected, bound = twin(dense, topics, shape, scale, start, n_passes, gap_steps.TRAINING_TOL)
+    wanted_loads, expected, bound = twin(dense, topics, shape, scale, start, *passes)
     assert_allclose(loads[:, :n_topics], wanted_loads, rtol=2e-4, atol=1e-6 * size)
     assert not loads[:, n_topics:].any()
     objective, n_documents = found.sums[2, :2]
