@@ -134,10 +134,12 @@ class _CorpusDocuments(Documents):
 
     def read(self, run: slice) -> Counts:
         tokens = self._offsets[run.start : run.stop + 1]
-        words, counts = np.empty((2, tokens[-1] - tokens[0]), np.int32)
+        words, counts = (np.empty(tokens[-1] - tokens[0], np.int32) for _ in range(2))
         offsets, places = np.zeros(len(tokens), np.int64), np.full(self.n_words, -1, np.int64)
         n_entries = tally.count_rows(self._corpus.ids, tokens, places, offsets[1:], words, counts)
-        return Counts(offsets, words[:n_entries].copy(), counts[:n_entries].astype(np.float32))
+        for array in (words, counts):  # gives back the room that was not needed, without a copy
+            array.resize(n_entries, refcheck=False)
+        return Counts(offsets, words, counts.astype(np.float32))
 
     def arrays(self) -> list[NDArray[Any]]:
         return [np.array(self.n_words), self._offsets, self._corpus.ids]

@@ -1,5 +1,6 @@
 """A user's texts as a corpus of passages, each short enough to keep to about one topic."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, pairwise
@@ -32,7 +33,8 @@ def passages(text: str, boundaries: Iterable[int] = ()) -> Iterator[str]:
 @contextmanager
 def corpus_of(texts: Iterator[str], analyzer: Analyzer) -> Iterator[Corpus]:
     """Read the passages once, keeping few of them in memory however many there are."""
-    first, size = [], 0
+    first: deque[str] = deque()
+    size = 0
     for text in texts:
         first.append(text)
         size += len(text)
@@ -40,17 +42,18 @@ def corpus_of(texts: Iterator[str], analyzer: Analyzer) -> Iterator[Corpus]:
             break
     if not first:
         raise ValueError("There are no texts to learn from.")
+    are_many = len(first) >= _MANY_PASSAGES
     with TemporaryDirectory(prefix="fhmm-", ignore_cleanup_errors=True) as folder:
         corpus = Corpus.from_texts(
-            chain(first, texts),
+            chain((first.popleft() for _ in range(len(first))), texts),  # each is freed once it is read
             language=analyzer.language,
             lemmas=analyzer.lemmas,
             extra_stop_words=analyzer.extra_stop_words,
-            min_documents=2 if len(first) >= _MANY_PASSAGES else 1,
+            min_documents=2 if are_many else 1,
             max_terms=MAX_TERMS,
             path=Path(folder, "corpus") if size > _IN_MEMORY_CHARACTERS else None,
         )
-        if len(first) >= _MANY_PASSAGES and not len(corpus.vocabulary):
+        if are_many and not len(corpus.vocabulary):
             raise ValueError("There is nothing to fit on: no content word occurs in two of the texts. Give more text.")
         yield corpus
 

@@ -1,7 +1,9 @@
 """What a corpus says about single words: how common, how bursty, and what company they keep."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fhmm._arrays import Floats
 from fhmm._corpus.corpus import Corpus
 from fhmm._corpus.vocabulary import Vocabulary
 from fhmm._segmenter.passages import pieces
@@ -34,16 +36,10 @@ def adapted_lexicon(general: Lexicon, corpus: Corpus) -> Lexicon:
     rows = general.rows(vocabulary.terms)
     new = np.flatnonzero(rows < 0)
     # A lemma that is not also a stem still has a stem that may be known.
-    by_stem = general.rows([stem or "" for stem in Analyzer(general.language).analyse(list(vocabulary.labels))[1]])
-    known = np.where(rows >= 0, rows, by_stem)
-    vectors = general.vectors[known] * (known >= 0)[:, None].astype(np.float32)
-    company = np.zeros((len(new), vectors.shape[1]), np.float32)
-    for piece in pieces(corpus):
-        counts = piece.counts().astype(np.float32).sqrt()
-        company += counts[:, new].T @ _unit_length(counts @ vectors)
-    company = _unit_length(company)
-    company = _unit_length(company - company.sum(0) / (2 * len(new) + 20))  # what all passages share says little
-    added = np.where((known[new] >= 0)[:, None], vectors[new], 127 * company).round().astype(np.int8)
+    known, labels = rows.copy(), [vocabulary.labels[term] for term in new]
+    known[new] = general.rows([stem or "" for stem in Analyzer(general.language).analyse(labels)[1]])
+    vectors = general.vectors[known] * (known >= 0)[:, None]
+    added = np.where((known[new] >= 0)[:, None], vectors[new], _company(corpus, vectors, new))
 
     counts = np.concatenate([general.probabilities * _GENERAL_WORDS, np.full(len(new), UNSEEN * _GENERAL_WORDS)])
     rows[new] = len(general.stems) + np.arange(len(new))
@@ -54,5 +50,22 @@ def adapted_lexicon(general: Lexicon, corpus: Corpus) -> Lexicon:
     )
 
 
-def _unit_length(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+def _company(corpus: Corpus, vectors: NDArray[np.int8], terms: NDArray[np.intp]) -> NDArray[np.int8]:
+    """Return a vector for each of some terms, from the vectors of the words in its passages."""
+    company = np.zeros((len(terms), vectors.shape[1]), np.float32)
+    meaningful = np.flatnonzero(vectors.any(axis=1))
+    meanings = vectors[meaningful].astype(np.float32)
+    for piece in pieces(corpus):
+        counts = piece.counts().astype(np.float32).sqrt()
+        uses = counts[:, terms].T.tocsr()
+        used = np.flatnonzero(uses.getnnz(axis=1))
+        company[used] += uses[used] @ _scale_rows(counts[:, meaningful] @ meanings, 1)
+    _scale_rows(company, 1)
+    company -= company.sum(0) / (2 * len(terms) + 20)  # what all passages share says little
+    return _scale_rows(company, 127).round(out=company).astype(np.int8)
+
+
+def _scale_rows(vectors: Floats, length: float) -> Floats:
+    """Give rows this length, in place."""
+    vectors *= length / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9)
+    return vectors
