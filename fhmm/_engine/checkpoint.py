@@ -32,6 +32,12 @@ def fingerprint(arrays: Iterable[NDArray[Any]]) -> str:
     return digest.hexdigest()
 
 
+def stored_settings(path: PathLike) -> State:
+    """Return the settings of the fit that wrote a checkpoint."""
+    with _archive.opened(path, KIND, VERSION) as stored:
+        return dict(stored["settings"])
+
+
 class Checkpoint:
     """A path, and what identifies the fit that may use it.
 

@@ -58,13 +58,17 @@ def random_topics(n_topics: int, corpus: Corpus, background: Doubles, random: np
 
 
 def fitted_factors(kind: str, corpus: Corpus, checkpoint: PathLike | None, client: Any, **options: Any) -> Any:
-    """Return a GaP or an NMF, fitted to the corpus. Its checkpoint lies beside the HMM's."""
+    """Return a GaP or an NMF, fitted to the corpus."""
     from fhmm._factor.gap import GaP
     from fhmm._factor.nmf import NMF
 
-    beside = None if checkpoint is None else f"{os.fspath(checkpoint)}.{kind}"
     model = GaP(**options) if kind == "gap" else NMF(weighting="tfidf", **options)
-    return model.fit(corpus, checkpoint=beside, client=client)
+    return model.fit(corpus, checkpoint=factors_checkpoint(checkpoint, kind), client=client)
+
+
+def factors_checkpoint(checkpoint: PathLike | None, kind: str) -> str | None:
+    """Return the path of a GaP's or an NMF's checkpoint, which lies beside the HMM's."""
+    return None if checkpoint is None else f"{os.fspath(checkpoint)}.{kind}"
 
 
 def in_place_of_scales(corpus: Corpus) -> float:

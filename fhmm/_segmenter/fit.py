@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fhmm._archive import PathLike
+from fhmm._corpus.corpus import Corpus
 from fhmm._document import Document
 from fhmm._hmm.model import ForgetfulHMM
+from fhmm._hmm.start import factors_checkpoint
 from fhmm._reading.body import body_of
 from fhmm._segmenter import gold, maxent, storage, word_statistics
 from fhmm._segmenter.clues import SELF_CONTAINED, shared_clues
@@ -60,16 +62,7 @@ def fit(recipe: Recipe, texts: Iterable[str | Document], boundaries: gold.Bounda
         gold.warn_if_misplaced(labelled)
         if recipe.needs_labels and not labelled:
             raise ValueError(_NEEDS_LABELS)
-        hmm = ForgetfulHMM(
-            n_components=recipe.n_topics,
-            init=recipe.init,
-            max_iter=20 if recipe.init == "random" else 0,
-            passage_length=PASSAGE_LENGTH,
-            background_weight=BACKGROUND_WEIGHT,
-            random_state=recipe.random_state,
-            n_jobs=recipe.n_jobs,
-        ).fit(corpus, **training)
-        topics = Topics(hmm)
+        topics = Topics(_fit_hmm(recipe, corpus, **training))
         word_frequency = word_statistics.word_frequency(corpus, recipe.window or _mean_segment(labelled))
         if recipe.method != "maxent":
             return Model(topics, word_statistics.own_lexicon(corpus.vocabulary), word_frequency)
@@ -77,6 +70,24 @@ def fit(recipe: Recipe, texts: Iterable[str | Document], boundaries: gold.Bounda
         lexicon = word_statistics.adapted_lexicon(general.lexicon, corpus)
     model = Model(topics, lexicon, word_frequency, general.wording)
     return replace(model, maxent=_fit_maxent(recipe, model, general, labelled, synonyms))
+
+
+def _fit_hmm(recipe: Recipe, corpus: Corpus, checkpoint: PathLike | None = None, client: Any = None) -> ForgetfulHMM:
+    from fhmm._factor import stages
+
+    options: dict[str, Any] = {"random_state": recipe.random_state, "n_jobs": recipe.n_jobs}
+    hmm = ForgetfulHMM(
+        n_components=recipe.n_topics,
+        init=recipe.init,
+        max_iter=20 if recipe.init == "random" else 0,
+        passage_length=PASSAGE_LENGTH,
+        background_weight=BACKGROUND_WEIGHT,
+        **options,
+    )
+    beside = factors_checkpoint(checkpoint, recipe.init)
+    if recipe.init == "gap" and stages.suits(corpus, recipe.n_topics, beside):
+        hmm.init = stages.fit_in_stages(corpus, recipe.n_topics, checkpoint=beside, client=client, **options)
+    return hmm.fit(corpus, checkpoint=checkpoint, client=client).set_params(init=recipe.init)
 
 
 def _mean_segment(labelled: Labelled) -> int:
