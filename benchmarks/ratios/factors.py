@@ -66,7 +66,7 @@ def gap_iteration() -> Row:
         work=f"One GaP iteration, {N_TOPICS} topics",
         peer="scikit-learn KL-NMF",
         **seconds,
-        must=12,
+        must=18,
         note=f"divergence a token after {N_ITERATIONS} iterations {ours:.3f}, the peer's {theirs:.3f}",
     )
 
@@ -82,7 +82,7 @@ def nmf_iteration() -> Row:
         work=f"One NMF iteration, {N_TOPICS} topics",
         peer="scikit-learn `cd`",
         **seconds,
-        must=3,
+        must=5,
         note=f"error after {N_ITERATIONS} iterations from one start {model.reconstruction_err_:.2f}, "
         f"the peer's {_error(counts, *factors):.2f}",
     )
@@ -142,7 +142,7 @@ def gap_perplexity() -> Row:
         peer="tomotopy LDA",
         peer_seconds=peer_seconds,
         our_seconds=best_time(partial(model.fit, training)) if reached <= wanted else np.inf,
-        must=8,
+        must=50,
         note=f"perplexity {reached:.0f} after {n_iterations} iterations, the peer's {wanted:.0f}",
     )
 

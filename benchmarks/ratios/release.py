@@ -19,7 +19,9 @@ COMMIT = "9287b59"
 PEER = f"the first release ({COMMIT})"
 
 
-def _release() -> Environment:
+def release() -> Environment:
+    """Return the environment in which the first release runs."""
+
     def source(folder: Path) -> list[str]:
         path = str(folder / "source.tar")
         subprocess.run(["git", "archive", "--prefix=source/", "-o", path, COMMIT], cwd=ROOT, check=True)
@@ -34,7 +36,7 @@ def _release() -> Environment:
 
 def segmenting() -> Row:
     name, (warm_up, *documents) = documents_of(1 + N_DOCUMENTS)
-    theirs, ours = split_in_turns(_release(), FHMM_SPLIT, list(map(" ".join, [warm_up, *documents])))
+    theirs, ours = split_in_turns(release(), FHMM_SPLIT, list(map(" ".join, [warm_up, *documents])))
     return Row(
         work="`fhmm.segment`, on text met once",
         peer=PEER,
@@ -55,7 +57,7 @@ def command() -> Row:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "article.txt")
         path.write_text(" ".join(documents[0]), encoding="utf-8")
-        runs = partial(segment, _release(), path), partial(segment, WORKING_TREE, path)
+        runs = partial(segment, release(), path), partial(segment, WORKING_TREE, path)
         theirs, ours = in_turns(*runs, rounds=9, wall=True)
     return Row(
         work="`fhmm segment` on one article, the whole process",
