@@ -13,6 +13,7 @@ SCALAR = frozenset(
         "speakers",
         "spelling_facts",
         "tally",
+        "terms",
         "title_phrases",
         "title_words",
         "units",

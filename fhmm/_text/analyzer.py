@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import compress
+from functools import cached_property, partial
 from typing import Any, NoReturn
 
 from fhmm._archive import State, stored_strings
 from fhmm._errors import missing_extra
+from fhmm._kernels import terms as kernel
 from fhmm._text.languages import language_code, stemmer_name
 from fhmm._text.limits import LONGEST_SPELLING, MAX_TERM_CHARACTERS
 from fhmm._text.scan import scan
@@ -133,23 +133,26 @@ class Analyzer:
             return spellings
         if self.language == "tr":
             return [fold(spelling, "tr") for spelling in spellings]
-        return [spelling.lower() if spelling.isascii() else fold(spelling, self.language) for spelling in spellings]
+        return kernel.folded(spellings, partial(fold, language=self.language))
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return stop_words_of(self.language) if self.stop_words is None else self.stop_words
 
     def _terms(self, folded: list[str]) -> list[str | None]:
-        own_list = self.stop_words is None
-        stop_words = stop_words_of(self.language) if self.stop_words is None else self.stop_words
+        stop_words = self._stop_words
         if self.verbatim:
             return [word if word not in stop_words and 0 < len(word) < LONGEST_SPELLING else None for word in folded]
-        words = [self.bare(word) if "'" in word and word not in stop_words else word for word in folded]
-        counted = [
-            word not in stop_words
-            and 0 < len(word) <= MAX_TERM_CHARACTERS
-            and ((len(word) > 2 and word.isalpha()) or not (own_list and (word.isdecimal() or _is_function_form(word))))
-            for word in words
-        ]
-        kept = list(compress(words, counted))
-        terms = iter(self._lemmatise(kept) if self.lemmas else self._stem(kept) if self.stem else kept)
-        return [next(terms) if counts else None for counts in counted]
+        to_terms = self._lemmatise if self.lemmas else self._stem if self.stem else list
+        return kernel.of_words(folded, stop_words, MAX_TERM_CHARACTERS, self._counted_part, to_terms)
+
+    def _counted_part(self, word: str) -> str | None:
+        """Return a folded word that is no stop word as it is counted, or ``None`` if it is not."""
+        if "'" in word and (word := self.bare(word)) in self._stop_words:
+            return None
+        if self.stop_words is None and (word.isdecimal() or _is_function_form(word)):
+            return None
+        return word if 0 < len(word) <= MAX_TERM_CHARACTERS else None
 
     def _stem(self, words: list[str]) -> list[str]:
         import Stemmer

@@ -21,7 +21,8 @@ _MARK_KINDS = _mark_kinds()
 
 
 def _shapes(spellings: list[str]) -> NDArray[np.uint8]:
-    return np.frombuffer(bytes([word.istitle() + 2 * word.isdigit() for word in spellings]), np.uint8)
+    titles, numbers = (np.frombuffer(bytes(map(test, spellings)), np.uint8) for test in (str.istitle, str.isdigit))
+    return titles + 2 * numbers
 
 
 class Structure(CompiledClue):
