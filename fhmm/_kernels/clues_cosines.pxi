@@ -4,7 +4,7 @@ from libc.math cimport logf, sqrt, sqrtf
 from libc.stdint cimport int8_t, int32_t, int64_t
 from libc.string cimport memset
 
-from fhmm._kernels.simd cimport prefetch
+from fhmm._kernels.simd cimport LANES, add_product, load_bytes, prefetch, spread
 
 cdef enum:
     CACHE_LINE = 64
@@ -16,15 +16,10 @@ cdef enum:
 
 
 cdef inline void add_row(float* total, const int8_t* row, float weight, Py_ssize_t n_columns) noexcept nogil:
-    """In groups of eight, since a compiler's own loop starts at 32 columns, and the wording has 24."""
-    cdef Py_ssize_t first, column
-    cdef float group[8]
-    for first from 0 <= first < n_columns - 7 by 8:
-        for column in range(8):
-            group[column] = row[first + column]
-        for column in range(8):
-            total[first + column] += weight * group[column]
-    for column in range(n_columns // 8 * 8, n_columns):
+    cdef Py_ssize_t column
+    for column from 0 <= column <= n_columns - LANES by LANES:
+        add_product(total + column, spread(weight), load_bytes(row + column))
+    for column in range(n_columns - n_columns % LANES, n_columns):
         total[column] += weight * row[column]
 
 

@@ -52,6 +52,7 @@ typedef __m256 simd_lanes;
 #define simd_multiply _mm256_mul_ps
 #define simd_multiply_add _mm256_fmadd_ps
 #define simd_larger _mm256_max_ps
+#define simd_load_bytes(address) _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)(address))))
 /* A float shuffle of one vector compiles to vpermilps, which takes three times as long on Zen. */
 #define SIMD_SHUFFLE(x, order) _mm256_castsi256_ps(_mm256_shuffle_epi32(_mm256_castps_si256(x), order))
 #define SIMD_ACROSS(name, join)                      \
@@ -80,6 +81,13 @@ typedef __m128 simd_lanes;
 #define simd_multiply _mm_mul_ps
 #define simd_multiply_add(x, y, z) _mm_add_ps(_mm_mul_ps(x, y), z)
 #define simd_larger _mm_max_ps
+static inline __m128 simd_load_bytes(const int8_t *address) {
+    int32_t four;
+    memcpy(&four, address, sizeof four);
+    __m128i bytes = _mm_cvtsi32_si128(four);
+    bytes = _mm_unpacklo_epi8(bytes, bytes);
+    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_unpacklo_epi16(bytes, bytes), 24));
+}
 #define SIMD_ACROSS(name, join)                    \
     static inline __m128 name(__m128 x) {           \
         x = join(x, _mm_shuffle_ps(x, x, 0x4e));    \
@@ -106,6 +114,10 @@ typedef float32x4_t simd_lanes;
 #define simd_multiply vmulq_f32
 #define simd_multiply_add(x, y, z) vfmaq_f32(z, x, y)
 #define simd_larger vmaxq_f32
+static inline float32x4_t simd_load_bytes(const int8_t *address) {
+    float numbers[4] = {(float)address[0], (float)address[1], (float)address[2], (float)address[3]};
+    return vld1q_f32(numbers);
+}
 #define simd_sum_across(x) vdupq_n_f32(vaddvq_f32(x))
 #define simd_largest_across(x) vdupq_n_f32(vmaxvq_f32(x))
 static inline float32x4_t simd_rescaler(float32x4_t total) {
@@ -118,6 +130,7 @@ static inline float32x4_t simd_rescaler(float32x4_t total) {
 #define SIMD_LANES 1
 typedef float simd_lanes;
 #define simd_load(address) (*(address))
+#define simd_load_bytes(address) ((float)*(address))
 #define simd_store(address, x) (*(address) = (x))
 #define simd_spread(x) ((float)(x))
 #define simd_first(x) (x)

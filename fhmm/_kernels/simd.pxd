@@ -1,6 +1,6 @@
 """Vectors of floats, as wide as the build allows, and work on rows whose width 8 divides."""
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int8_t, int32_t
 from libc.string cimport memcpy
 
 
@@ -10,6 +10,7 @@ cdef extern from "simd.h" nogil:
     enum: LANES "SIMD_LANES"
 
     lanes load "simd_load"(const float* address)
+    lanes load_bytes "simd_load_bytes"(const int8_t* address)
     void store "simd_store"(float* address, lanes x)
     lanes spread "simd_spread"(float x)
     float first "simd_first"(lanes x)
