@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from fhmm._kernels import units
 from fhmm._reading.reading import Reading
+from fhmm._text.anchored import matches_at
 from fhmm._text.layout import PARAGRAPH_GAP
 
 LONGEST_HEADING = 12  # words
@@ -27,9 +28,8 @@ def forbidden_gaps(reading: Reading, probabilities: NDArray[np.float64], heading
         if at_paragraph.any():
             found += _after_lead_ins(reading, probabilities, at_paragraph)
             found += _in_numbered_headings(reading, np.flatnonzero(at_paragraph))
-    if "/" in reading.text:
-        for address in ADDRESS.finditer(reading.text):
-            found += range(*reading.offsets.searchsorted(address.span()))
+    for address in matches_at(":", ADDRESS, reading.text, 0, len(reading.text)):
+        found += range(*reading.offsets.searchsorted(address.span()))
     # A title above the first heading would be a segment of a few words.
     return [gap for gap in found if gap == 0 or not headings[gap]]
 

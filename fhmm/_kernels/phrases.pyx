@@ -59,11 +59,11 @@ cdef inline int32_t shape_of(Word spelling, Word word) noexcept nogil:
 
 
 def fingerprint(list words, uint64_t[::1] out):
-    """Fill ``out`` with a 64-bit hash of each word."""
+    """Fill ``out`` with a 64-bit hash of each word, and 0 for ``None``."""
     cdef Py_ssize_t index
     cdef list keep_alive = []
     for index in range(out.shape[0]):
-        out[index] = fingerprint_of(encoded(words[index], keep_alive))
+        out[index] = 0 if words[index] is None else fingerprint_of(encoded(words[index], keep_alive))
 
 
 def describe(list spellings, list folded, uint64_t[:, ::1] fingerprints, int32_t[:, ::1] traits):

@@ -289,3 +289,19 @@ def describe(list spellings, listed, tuple weak_endings, lexicon, uint8_t[:, ::1
         return [form for form in range(n_forms) if is_unusual(utf8 + form, is_english)]
     finally:
         free(utf8)
+
+
+def find_shapes(list spellings, uint8_t[::1] shapes):
+    """Fill ``shapes`` with ``istitle() + 2 * isdigit()`` of each spelling."""
+    cdef list keep_alive = []
+    cdef Py_ssize_t form, index
+    cdef uint8_t later_kinds
+    cdef Word word
+    for form in range(shapes.shape[0]):
+        word, later_kinds = encoded(spellings[form], keep_alive), 0
+        for index in range(1, word.size):
+            later_kinds |= KINDS[word.bytes[index]]
+        if word.size and KINDS[word.bytes[0]] <= CAPITAL and later_kinds <= SMALL:
+            shapes[form] = KINDS[word.bytes[0]] == CAPITAL
+        else:
+            shapes[form] = spellings[form].istitle() + 2 * spellings[form].isdigit()

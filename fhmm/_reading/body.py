@@ -13,7 +13,8 @@ from fhmm._text.plain_headings import NUMBER
 _COLON = re.compile(r":[ \t]*\n\s*")
 _DECORATION = r"[-=~*_#\[\]()–— \t]{0,20}+"
 _LABEL = re.compile(
-    rf"\n[ \t]*\n{_DECORATION}(?:(?:[^\W\d_]{{1,20}}+\.? ){{1,2}}#?{NUMBER}|\d{{1,3}})(?:(?: of |/)\d{{1,4}})?"
+    r"\n[ \t]*\n(?![^\n]{120})"  # which passes over most paragraphs at once
+    rf"{_DECORATION}(?:(?:[^\W\d_]{{1,20}}+\.? ){{1,2}}#?{NUMBER}|\d{{1,3}})(?:(?: of |/)\d{{1,4}})?"
     rf"\.?{_DECORATION}(?=\n[ \t]*\n)(?<![a-z]\.)"
 )
 _LONGEST_LEAD_IN = 20  # words
@@ -35,7 +36,7 @@ def body_of(reading: Reading, layout: Layout) -> tuple[Reading, NDArray[np.bool_
     gap_kinds, gaps = reading.gap_kinds[words], edges[1:-1][kept]
     gap_kinds[gaps] = np.maximum(gap_kinds[gaps], reading.gap_kinds[reading.gaps[kept]])
     body = reading._with(
-        spans=reading.spans[words],
+        spans=reading.spans.compress(words, axis=0),
         forms=reading.forms[words],
         terms=reading.terms[words],
         gap_kinds=gap_kinds,

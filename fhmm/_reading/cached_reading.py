@@ -21,9 +21,9 @@ class CachedReading(Reading):
     @classmethod
     def of(cls, words: CachedWords, **fields: Any) -> Self:
         """Return a reading from all its fields but the three lists of strings."""
-        reading, (table, rows, stem_rows) = cls.__new__(cls), words
-        keys = {folded_keys: table.folded_keys.take(rows), stem_keys: table.stem_keys.take(stem_rows)}
-        vars(reading).update(fields, _words=words, _results=keys)
+        reading, table = cls.__new__(cls), words.table
+        keys = {folded_keys: table.folded_keys.take(words.rows), stem_keys: table.stem_keys.take(words.stem_rows)}
+        vars(reading).update(fields, _words=words, _spelling=words.spelling, _results=keys)
         return reading
 
     @cached_property
@@ -48,11 +48,6 @@ class CachedReading(Reading):
     def _n_spellings(self) -> int:
         return len(self._words.rows if self._words else self.spellings)
 
-    def _spelling(self, form: int) -> str:
-        if not self._words:
-            return self.spellings[form]
-        return self._words.table.spellings.spelling(self._words.rows.item(form))
-
     def _folded(self, form: int) -> str:
         return self._words.table.analyzer.folded([self._spelling(form)])[0] if self._words else self.folded[form]
 
@@ -62,8 +57,7 @@ class CachedReading(Reading):
     def _with_fewer(self, forms_kept: NDArray[np.int32], terms_kept: NDArray[np.int32], **changes: Any) -> Reading:
         if not self._words:
             return super()._with_fewer(forms_kept, terms_kept, **changes)
-        table, rows, stem_rows = self._words
-        return self.of(CachedWords(table, rows[forms_kept], stem_rows[terms_kept]), **self._arrays() | changes)
+        return self.of(self._words.only(forms_kept, terms_kept), **self._arrays() | changes)
 
     def _arrays(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _ARRAYS}

@@ -77,10 +77,13 @@ class Reading:
 
     def cached(self, function: "Callable[[Reading], Result]") -> Result:
         """Return ``function(self)``, which is called only once for this reading, however many clues ask."""
-        results = vars(self).setdefault("_results", {})
-        if function not in results:
+        if function not in (results := self._results):
             results[function] = function(self)
         return results[function]
+
+    @cached_property
+    def _results(self) -> "dict[Callable[[Reading], Any], Any]":
+        return {}
 
     def per_spelling(self, function: PerSpelling) -> NDArray[Any]:
         """Return ``function(spellings)``: an array with a number for each word, which depends on that word alone.

@@ -43,7 +43,7 @@ def stem_keys(reading: Reading) -> NDArray[np.uint64]:
     return fingerprints(reading.stems)
 
 
-def fingerprints(words: list[str]) -> NDArray[np.uint64]:
+def fingerprints(words: list[str] | list[str | None]) -> NDArray[np.uint64]:
     """Return the keys under which tables know these words."""
     keys = np.empty(len(words), dtype=np.uint64)
     phrases.fingerprint(words, keys)

@@ -20,8 +20,9 @@ from fhmm._text.tokens import Tokenizer
 _BLOCK = 20_000
 
 _PLAIN_CHARACTERS = str.maketrans("’ʼİ", "''i", "\xad\u200c\u200d\u2060\ufe0e\ufe0f")
-_ELISION = r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)"
-_CLITICS = {"en": r"(?<=.)'(?:s|d|ll|re|ve)$", "fr": _ELISION, "it": _ELISION, "ca": _ELISION, "tr": r"(?<=.)'.*"}
+_ELISION = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)")
+_CLITICS = {"en": re.compile(r"'(?<=.')(?:s|d|ll|re|ve)$"), "tr": re.compile(r"(?<=.)'.*")}
+_CLITICS |= dict.fromkeys(("fr", "it", "ca"), _ELISION)
 # Numbers, lone letters of an alphabet, and Japanese endings and particles.
 _is_function_form = re.compile(r"[\d\W_]*|[a-z\xdf-\u052f]|[\u3041-\u309f]{1,2}").fullmatch
 
@@ -117,7 +118,7 @@ class Analyzer:
         """Return a folded word without the clitic that an apostrophe attaches: dog's, l'eau."""
         if "'" not in word or self.verbatim or self.language not in _CLITICS:
             return word
-        return re.sub(_CLITICS[self.language], "", word)
+        return _CLITICS[self.language].sub("", word)
 
     @cached_property
     def _extra_stop_terms(self) -> frozenset[str | None]:

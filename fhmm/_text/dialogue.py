@@ -6,9 +6,9 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING
 
+from fhmm._text.anchored import matches_at
 from fhmm._text.clock import EARLIEST_TIME_OF_DAY, WORDS_PER_SECOND, count_words
 from fhmm._text.layout import Cue, Layout, Turn, after_space, closes_line, with_line_feeds
 from fhmm._text.speakers import find_speakers
@@ -25,6 +25,7 @@ _SIGNS_OF_TIMES = {
     "s -": re.compile(r"s -(?<=\ds -)"),
     "\n": re.compile(r"\n[\[(]?\d[\dhm.]*+(?:s\b| ?-+>| ?[-–] ?\d|\t\d)"),
 }
+_LEAST_SPREAD = 0.2  # of the text, from the first sign to the last
 # Speakers overlap, so a time may be a little out of order.
 _SLACK_SECONDS = 10
 
@@ -34,8 +35,7 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None, find_tim
     if layout.cues or layout.turns or layout.sentence_starts is not None:
         return None
     names, stamps = find_speakers(text), []
-    signs = (sign.finditer(text) for opener, sign in _SIGNS_OF_TIMES.items() if opener in text)
-    if find_times and any(next(islice(found, 1, None), None) for found in signs):
+    if find_times and _may_have_times(text):
         from fhmm._text.stamps import find_stamps
 
         stamps = find_stamps(with_line_feeds(text).replace("\xa0", " "))
@@ -62,6 +62,16 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None, find_tim
         cues=_cues(text, stamps, sorted([*openers, *layout.headings]), source or "The text") if stamps else (),
         labels=spans,
     )
+
+
+def _may_have_times(text: str) -> bool:
+    first, last = len(text), 0
+    for opening, sign in _SIGNS_OF_TIMES.items():
+        for found in matches_at(opening, sign, text, 0, len(text)):
+            first, last = min(first, found.start()), max(last, found.start())
+            if last - first > _LEAST_SPREAD * len(text):
+                return True
+    return False
 
 
 def _merged(text: str, labels: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._kernels import clues, units
+from fhmm._kernels import clues, spelling_facts, units
 from fhmm._reading.reading import Reading
 from fhmm.evidence._compiled import CompiledClue
 
@@ -21,8 +21,9 @@ _MARK_KINDS = _mark_kinds()
 
 
 def _shapes(spellings: list[str]) -> NDArray[np.uint8]:
-    titles, numbers = (np.frombuffer(bytes(map(test, spellings)), np.uint8) for test in (str.istitle, str.isdigit))
-    return titles + 2 * numbers
+    shapes = np.empty(len(spellings), np.uint8)
+    spelling_facts.find_shapes(spellings, shapes)
+    return shapes
 
 
 class Structure(CompiledClue):
