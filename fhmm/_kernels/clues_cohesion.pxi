@@ -1,48 +1,18 @@
 # Bayesian lexical cohesion: every way of cutting a text, summed, under eight priors at once (one in each lane).
 
-from libc.math cimport logf, sqrtf, tanhf
+from libc.math cimport INFINITY, sqrtf, tanhf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
 from fhmm._kernels.simd cimport (
-    LANES, add, flush_denormals, lanes, larger, load, multiply, multiply_add, restore_denormals, spread, store,
+    LANES, add, flush_denormals, lanes, larger, load, multiply_add, restore_denormals, spread, store,
     subtract,
 )
+from fhmm._kernels.simd_math cimport divide, exponential, logarithm
 
 cdef enum:
     # A row holds one number for each prior, in one vector or in several. Compilers leave such short loops scalar.
     ROW = 8
-
-
-cdef union Bits:
-    float number
-    int32_t integer
-
-
-cdef inline float exp_of_negative(float x) noexcept nogil:
-    """exp(x) for -80 <= x <= 0, to about six digits. A branch or a double in here would stop it from vectorising."""
-    cdef float power = x * <float>1.442695041
-    cdef int32_t whole = <int32_t>(power - <float>0.5)
-    cdef float rest = power - whole
-    cdef Bits scale
-    scale.integer = (whole + 127) << 23
-    return scale.number * (
-        <float>1 + rest * (<float>0.69314697 + rest * (<float>0.24022120 + rest * (
-            <float>0.05550713 + rest * (<float>0.00967554 + rest * <float>0.00132765))))
-    )
-
-
-cdef inline float log_of_positive(float x) noexcept nogil:
-    """log(x) for a normal x > 0, to about six digits, in operations that vectorise."""
-    cdef Bits bits
-    bits.number = x
-    cdef int32_t whole = (bits.integer - 0x3F3504F3) >> 23
-    bits.integer -= whole * 0x800000
-    cdef float ratio = (bits.number - <float>1) / (bits.number + <float>1)
-    cdef float square = ratio * ratio
-    return whole * <float>0.69314718 + ratio * (
-        <float>2 + square * (<float>0.66666667 + square * (<float>0.4 + square * <float>0.2857143))
-    )
 
 
 cdef inline void add_difference(float* total, const float* plus, const float* minus) noexcept nogil:
@@ -52,42 +22,26 @@ cdef inline void add_difference(float* total, const float* plus, const float* mi
         store(total + at, add(load(total + at), subtract(load(plus + at), load(minus + at))))
 
 
-cdef inline void fill_ramp(float* rows, Py_ssize_t n_rows, const float* slopes) noexcept nogil:
-    """Row n becomes 1 + n slopes."""
+cdef inline void fill_log_ramp(float* rows, Py_ssize_t n_rows, const float* steps) noexcept nogil:
+    """Row n becomes log(1 + n / steps)."""
     cdef Py_ssize_t part, row
-    for part in range(ROW // LANES):
-        for row in range(n_rows):
-            store(rows + row * ROW + part * LANES, multiply_add(spread(row), load(slopes + part * LANES), spread(1)))
+    cdef lanes slopes
+    for part in range(ROW // LANES if n_rows else 0):
+        store(rows + part * LANES, spread(0))
+        for row in range(1, n_rows):
+            slopes = divide(spread(row), load(steps + part * LANES))
+            store(rows + row * ROW + part * LANES, logarithm(add(slopes, spread(1))))
 
 
-cdef inline void log_sum(float* terms, Py_ssize_t n_terms, float* result) noexcept nogil:
-    """The log of the sum of exp(terms) for each prior; the terms become their shares of that sum."""
-    cdef float totals[ROW]
-    cdef lanes value
-    cdef Py_ssize_t term, part, lane
-    cdef float* column
-    for part in range(ROW // LANES):
-        column = terms + part * LANES
-        value = load(column)
-        for term in range(n_terms):
-            value = larger(value, load(column + term * ROW))
-        for term in range(n_terms):
-            store(column + term * ROW, larger(subtract(load(column + term * ROW), value), spread(-60)))
-        store(result + part * LANES, value)
-    for term in range(n_terms * ROW):
-        terms[term] = exp_of_negative(terms[term])
-    for part in range(ROW // LANES):
-        column, value = terms + part * LANES, spread(0)
-        for term in range(n_terms):
-            value = add(value, load(column + term * ROW))
-        store(totals + part * LANES, value)
-    for lane in range(ROW):
-        result[lane] += logf(totals[lane])
-        totals[lane] = 1 / totals[lane]
-    for part in range(ROW // LANES):
-        column, value = terms + part * LANES, load(totals + part * LANES)
-        for term in range(n_terms):
-            store(column + term * ROW, multiply(load(column + term * ROW), value))
+cdef inline lanes exponentiate(float* column, Py_ssize_t n_rows, lanes largest) noexcept nogil:
+    """Turn each term into exp(term - largest), and return their sum."""
+    cdef lanes total = spread(0), value
+    cdef Py_ssize_t row
+    for row in range(n_rows):
+        value = exponential(larger(subtract(load(column + row * ROW), largest), spread(-60)))
+        store(column + row * ROW, value)
+        total = add(total, value)
+    return total
 
 
 cdef int sum_over_cuttings(
@@ -107,7 +61,7 @@ cdef int sum_over_cuttings(
     cdef Py_ssize_t n_units = text.n_units, n_tokens = text.n_tokens
     cdef Py_ssize_t unit, start, first, token, term, run, slot = 0, lane, count, width, part, at
     cdef const int64_t* starts = &text.starts[0]
-    cdef lanes total, value
+    cdef lanes total, value, largest
     # Each term has one slot for each of its tokens. A run is its tokens in one unit, so that a word repeated all
     # through a huge unit costs no more than any other.
     cdef int32_t* first_slot = <int32_t*>text.space(text.n_stems, sizeof(int32_t))
@@ -117,36 +71,29 @@ cdef int sum_over_cuttings(
     cdef int32_t* before_run = <int32_t*>text.space(n_tokens, sizeof(int32_t))
     # A word seen `count` times in a segment is (count + prior) / prior times as likely as at first;
     # repeat[first_slot[term] + count] is the log of that.
-    cdef float running[ROW]
-    cdef float* repeat = <float*>text.space(n_tokens, sizeof(running))
-    cdef float* dilution = <float*>text.space(n_tokens + 1, sizeof(running))  # by the length of a segment
-    cdef float* cohesion = <float*>text.zeros(n_units, sizeof(running))  # from each start to the current unit
-    cdef float* gained = <float*>text.space(n_units, sizeof(running))  # by the current unit, from each earlier one
-    cdef float* forward = <float*>text.zeros(n_units + 1, sizeof(running))
-    cdef float* shares = <float*>text.space(n_segments, sizeof(running))
+    cdef size_t row_size = ROW * sizeof(float)
+    cdef float* repeat = <float*>text.space(n_tokens, row_size)
+    cdef float* dilution = <float*>text.space(n_tokens + 1, row_size)  # by the length of a segment
+    cdef float* cohesion = <float*>text.zeros(n_units, row_size)  # from each start to the current unit
+    cdef float* gained = <float*>text.zeros(n_units, row_size)  # by the current unit, from each earlier one
+    cdef float* forward = <float*>text.zeros(n_units + 1, row_size)
+    cdef float* shares = <float*>text.space(n_segments, row_size)  # of each start, among the segments with one end
+    cdef float* totals = <float*>text.space(n_units, row_size)  # of those shares
     cdef float* row
     cdef float* fewer
     cdef unsigned saved = flush_denormals()
     for term in range(text.n_stems):
         first_slot[term] = <int32_t>slot
-        for lane in range(ROW):
-            running[lane] = 1 / prior[term * ROW + lane]
-        fill_ramp(repeat + slot * ROW, text.counts[term], running)
+        fill_log_ramp(repeat + slot * ROW, text.counts[term], prior + term * ROW)
         slot += text.counts[term]
-    for lane in range(ROW):
-        running[lane], dilution[lane] = 1 / mass[lane], 0
-    fill_ramp(dilution + ROW, n_tokens, running)
-    for slot in range(n_tokens * ROW):
-        repeat[slot] = log_of_positive(repeat[slot])
-    for slot in range(ROW, (n_tokens + 1) * ROW):
-        dilution[slot] = log_of_positive(dilution[slot])
+    memset(dilution, 0, row_size)
+    fill_log_ramp(dilution + ROW, n_tokens, mass)
     for token in range(n_tokens):
         add_difference(dilution + (token + 1) * ROW, dilution + token * ROW, dilution)  # its first row is 0
 
     for unit in range(n_units):
         first = reach[unit]
         width = unit - first + 1
-        memset(gained + first * ROW, 0, width * sizeof(running))
         for token in range(starts[unit], starts[unit + 1]):
             term = text.tokens[token]
             slot = first_slot[term]
@@ -164,20 +111,24 @@ cdef int sum_over_cuttings(
                 n_runs[term] += 1
             seen[term] += 1
         for part in range(ROW // LANES):
-            total = spread(0)
+            total, largest = spread(0), spread(-INFINITY)
             for start in range(unit, first - 1, -1):
                 at = start * ROW + part * LANES
                 total = add(total, load(gained + at))
+                store(gained + at, spread(0))
                 value = add(load(cohesion + at), total)
                 store(cohesion + at, value)
                 row = dilution + (starts[unit + 1] - starts[start]) * ROW + part * LANES
-                value = subtract(value, add(load(row), spread(cut_cost)))
-                store(shares + (at - first * ROW), add(value, load(forward + at)))
-        log_sum(shares, width, forward + (unit + 1) * ROW)
+                value = add(subtract(value, add(load(row), spread(cut_cost))), load(forward + at))
+                store(shares + (at - first * ROW), value)
+                largest = larger(largest, value)
+            total = exponentiate(shares + part * LANES, width, largest)
+            store(totals + unit * ROW + part * LANES, total)
+            store(forward + (unit + 1) * ROW + part * LANES, add(largest, logarithm(total)))
         shares += width * ROW
 
     # Each end of a segment hands its posterior back to the starts, by the shares kept above.
-    memset(result, 0, n_units * sizeof(running))
+    memset(result, 0, n_units * row_size)
     for lane in range(ROW):
         result[n_units * ROW + lane] = 1
         evidence[lane] = forward[n_units * ROW + lane]
@@ -185,7 +136,7 @@ cdef int sum_over_cuttings(
         first = reach[unit]
         shares -= (unit - first + 1) * ROW
         for part in range(ROW // LANES):
-            total = load(result + (unit + 1) * ROW + part * LANES)
+            total = divide(load(result + (unit + 1) * ROW + part * LANES), load(totals + unit * ROW + part * LANES))
             for start in range(first, unit + 1):
                 at = start * ROW + part * LANES
                 store(result + at, multiply_add(total, load(shares + (at - first * ROW)), load(result + at)))

@@ -67,48 +67,49 @@ cdef int vector_cosines(
     return 0
 
 
-cdef struct Sides:
-    int32_t* counts  # two for each term: before the gap, and after it
-    const int32_t* weights
+cdef struct Tally:  # of a term. Whole numbers keep the running sums exact
+    int64_t weight
+    int64_t sides[2]  # its weight times its count: before the gap, and after it
+
+
+cdef struct Sums:
     int64_t product
-    int64_t square[2]
+    int64_t squares[2]
 
 
-cdef inline void move(Sides* sides, int32_t term, int side, int change) noexcept nogil:
-    """Add one occurrence to a side, or take one away. Whole numbers keep the running sums exact."""
-    cdef int32_t* counts = sides.counts + 2 * <Py_ssize_t>term
-    cdef int64_t weight = sides.weights[term]
-    sides.product += weight * change * counts[1 - side]
-    sides.square[side] += weight * (2 * <int64_t>change * counts[side] + 1)
-    counts[side] += change
+cdef inline void move(Sums* sums, Tally* tally, int side, int change) noexcept nogil:
+    """Add one occurrence to a side, or take one away."""
+    sums.product += change * tally.sides[1 - side]
+    sums.squares[side] += 2 * change * tally.sides[side] + tally.weight
+    tally.sides[side] += change * tally.weight
 
 
 cdef int term_cosines(Text text, const float* rarity, float[:, :] out) except -1 nogil:
     """Fill the first columns of ``out`` with the cosine between the term counts of each two windows, by rarity."""
-    cdef Py_ssize_t window, gap, first, middle, last, stem
+    cdef Py_ssize_t window, gap, first, middle, last, stem, token
     cdef const int32_t* tokens = &text.tokens[0]
     cdef const int64_t* starts = &text.starts[0]
-    cdef int32_t* squared_weights = <int32_t*>text.space(text.n_stems, sizeof(int32_t))
-    cdef Sides sides
-    sides.counts, sides.weights = <int32_t*>text.space(text.n_stems, 2 * sizeof(int32_t)), squared_weights
+    cdef Tally* tallies = <Tally*>text.space(text.n_stems, sizeof(Tally))
+    cdef Sums sums
     for stem in range(text.n_stems):
-        squared_weights[stem] = <int32_t>(4 * rarity[stem] * rarity[stem])
+        tallies[stem].weight = <int32_t>(4 * rarity[stem] * rarity[stem])
     for window in range(text.n_windows):
-        memset(sides.counts, 0, text.n_stems * 2 * sizeof(int32_t))
-        sides.product = sides.square[0] = sides.square[1] = 0
+        for stem in range(text.n_stems):
+            tallies[stem].sides[0] = tallies[stem].sides[1] = 0
+        sums.product = sums.squares[0] = sums.squares[1] = 0
         first = middle = last = 0
         for gap in range(text.n_gaps):
-            while last < starts[text.windows[window, 1, gap]]:
-                move(&sides, tokens[last], 1, 1)
-                last += 1
-            while middle < starts[gap + 1]:
-                move(&sides, tokens[middle], 1, -1)
-                move(&sides, tokens[middle], 0, 1)
-                middle += 1
-            while first < starts[text.windows[window, 0, gap]]:
-                move(&sides, tokens[first], 0, -1)
-                first += 1
-            out[gap, window] = <float>(sides.product / (sqrt(<double>sides.square[0] * sides.square[1]) + 1e-9))
+            token, last = last, starts[text.windows[window, 1, gap]]
+            for token in range(token, last):
+                move(&sums, tallies + tokens[token], 1, 1)
+            token, middle = middle, starts[gap + 1]
+            for token in range(token, middle):
+                move(&sums, tallies + tokens[token], 1, -1)
+                move(&sums, tallies + tokens[token], 0, 1)
+            token, first = first, starts[text.windows[window, 0, gap]]
+            for token in range(token, first):
+                move(&sums, tallies + tokens[token], 0, -1)
+            out[gap, window] = <float>(sums.product / (sqrt(<double>sums.squares[0] * sums.squares[1]) + 1e-9))
     return 0
 
 
