@@ -2,6 +2,7 @@
 
 from libc.math cimport exp, sqrtf
 from libc.stdint cimport int64_t
+from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
 from fhmm._kernels.simd cimport LANES, lanes, larger, load, multiply_add, spread, store
@@ -10,9 +11,8 @@ cdef enum:
     # So many rows of two vectors, with their operands, fill the sixteen registers.
     BLOCK = 6
 
-#: Widths are padded to a multiple of this, and numbers of rows to a multiple of BLOCK_ROWS.
+#: Widths are padded to a multiple of this.
 BLOCK_COLUMNS = 2 * LANES
-BLOCK_ROWS = BLOCK
 
 
 cdef struct Layer:
@@ -48,7 +48,7 @@ cdef inline void rectify_block(const Layer* layer, Py_ssize_t first, Py_ssize_t 
                 sums[2 * row] = multiply_add(value, left, sums[2 * row])
                 sums[2 * row + 1] = multiply_add(value, right, sums[2 * row + 1])
             weights += 2 * LANES
-    for row in range(BLOCK):
+    for row in range(BLOCK):  # so ``out`` has spare rows
         store(out + (first + row) * layer.width + column, larger(sums[2 * row], spread(0)))
         store(out + (first + row) * layer.width + column + LANES, larger(sums[2 * row + 1], spread(0)))
 
@@ -86,69 +86,103 @@ cdef inline void standardise(
             table[row * stride + column] *= space[column]
 
 
-def log_odds(
-    const float[:, :] features,
-    const int64_t[::1] columns,
-    const int64_t[::1] relative,
-    tuple constants,
-    const float[:, :, ::1] entry,
-    const float[:, :, :, ::1] layers,
-    const float[:, :, ::1] pooled,
-    const float[:, ::1] vectors,
-    float output_bias,
-    float[:, ::1] inputs,
-    float[:, :, ::1] hidden,
-    float[:, ::1] space,
-    float[::1] out,
-):
-    """Fill ``out`` (n_gaps,), and return the sum of those log-odds' probabilities and of their squares. No size is 0.
+cdef void average(const float* rows, Py_ssize_t n_rows, Py_ssize_t width, float* mean) noexcept nogil:
+    cdef Py_ssize_t row
+    memset(mean, 0, width * sizeof(float))
+    for row in range(n_rows):
+        add_scaled(mean, rows + row * width, <float>1 / n_rows, width)
 
-    The inputs are some ``columns`` of ``features``, then the ``constants``, and then the ``relative`` ones among those,
-    standardised over the text. entry (n_blocks, n_inputs, BLOCK_COLUMNS) and layers (n_layers, n_blocks, 3 width,
-    BLOCK_COLUMNS) hold each block of columns in one piece; pooled (n_layers, width, width); vectors (n_layers + 2,
-    width): the layers' biases, the entry's, and the output weights. Work space: inputs (n_gaps, n_inputs); hidden
-    (2, padded n_gaps, width), whose first half ends as the last state; space (4, max(n_inputs, width)), zeros, whose
-    last row ends as that state's mean.
+
+cdef class Layers:
+    """A network's weights. No size is 0.
+
+    entry (n_blocks, n_inputs, BLOCK_COLUMNS) and layers (n_layers, n_blocks, 3 width, BLOCK_COLUMNS) hold each block of
+    columns in one piece. pooled is (n_layers, width, width). vectors (n_layers + 2, width) are the layers' biases, the
+    entry's, and the output weights.
     """
-    cdef Py_ssize_t n_gaps = features.shape[0], n_inputs = inputs.shape[1], n_layers = layers.shape[0]
-    cdef Py_ssize_t n_own = n_inputs - relative.shape[0], width = vectors.shape[1], gap, column, depth
-    cdef double probability, n_cuts = 0, squares = 0
-    cdef float* state = &hidden[0, 0, 0]
-    cdef float* change = &hidden[1, 0, 0]
-    cdef float* bias = &space[1, 0]
-    cdef float* mean = &space[2, 0]
-    cdef float total
-    cdef Layer layer = Layer(
-        &inputs[0, 0], &space[0, 0], &entry[0, 0, 0], &vectors[n_layers, 0], n_gaps, n_inputs, width, 1, 0
-    )
-    for column in range(columns.shape[0], n_own):
-        inputs[0, column] = constants[column - columns.shape[0]]
-    with nogil:
-        for gap in range(n_gaps):
-            for column in range(columns.shape[0]):
-                inputs[gap, column] = features[gap, columns[column]]
-            for column in range(columns.shape[0], n_own):
-                inputs[gap, column] = inputs[0, column]
-            for column in range(relative.shape[0]):
-                inputs[gap, n_own + column] = inputs[gap, relative[column]]
-        standardise(&inputs[0, 0] + n_own, n_gaps, n_inputs, relative.shape[0], bias)
-        rectify(&layer, state)
-        for gap in range(n_gaps):
-            add_scaled(mean, state + gap * width, <float>1 / n_gaps, width)
-        for depth in range(n_layers):
-            memcpy(bias, &vectors[depth, 0], width * sizeof(float))
+
+    cdef const int64_t[::1] relative
+    cdef const float[:, :, ::1] entry, pooled
+    cdef const float[:, :, :, ::1] layers
+    cdef const float[:, ::1] vectors
+    cdef float output_bias
+    cdef Py_ssize_t n_inputs, n_layers
+    cdef readonly Py_ssize_t width
+
+    def __init__(self, relative, entry, layers, pooled, vectors, output_bias):
+        self.relative, self.entry, self.layers, self.pooled = relative, entry, layers, pooled
+        self.vectors, self.output_bias = vectors, output_bias
+        self.n_inputs, self.n_layers, self.width = entry.shape[1], len(layers), vectors.shape[1]
+
+    def run(self, const float[:, :] features, const int64_t[::1] columns, tuple constants, state, float[::1] out):
+        """Fill ``out`` (n_gaps,), and return the sum of those log-odds' probabilities and of their squares.
+
+        The inputs are some ``columns`` of ``features``, or all for None; then the ``constants``; and then the relative
+        ones among those, standardised over the text. ``state`` (n_gaps + 1, width) gets the last state and its mean.
+        """
+        cdef float[:, ::1] rows = state
+        cdef Py_ssize_t n_gaps = features.shape[0], n_inputs = self.n_inputs, gap, column
+        cdef Py_ssize_t n_own = n_inputs - self.relative.shape[0], n_given = n_own - len(constants)
+        cdef bint takes_all = columns is None
+        cdef float* inputs = <float*>malloc((n_gaps + BLOCK + 2) * (n_inputs + self.width) * sizeof(float))
+        cdef float* zeros = <float*>calloc(n_inputs + self.width, sizeof(float))
+        cdef float* space
+        cdef float* row
+        try:
+            if inputs == NULL or zeros == NULL:
+                raise MemoryError
+            for column in range(n_given, n_own):
+                inputs[column] = constants[column - n_given]
+            with nogil:
+                for gap in range(n_gaps):
+                    row = inputs + gap * n_inputs
+                    for column in range(n_given):
+                        row[column] = features[gap, column if takes_all else columns[column]]
+                    for column in range(n_given, n_own):
+                        row[column] = inputs[column]
+                    for column in range(self.relative.shape[0]):
+                        row[n_own + column] = row[self.relative[column]]
+                space = inputs + n_gaps * n_inputs
+                standardise(inputs + n_own, n_gaps, n_inputs, self.relative.shape[0], space)
+                self.propagate(inputs, n_gaps, zeros, space, &rows[0, 0])
+            return self.read_out(&rows[0, 0], out)
+        finally:
+            free(inputs)
+            free(zeros)
+
+    cdef void propagate(
+        self, const float* inputs, Py_ssize_t n_gaps, const float* zeros, float* space, float* state
+    ) noexcept nogil:
+        cdef Py_ssize_t width = self.width, depth, column
+        cdef float* bias = space
+        cdef float* mean = space + width
+        cdef float* change = space + 2 * width
+        cdef Layer layer = Layer(
+            inputs, zeros, &self.entry[0, 0, 0], &self.vectors[self.n_layers, 0], n_gaps, self.n_inputs, width, 1, 0
+        )
+        rectify(&layer, change)
+        memcpy(state, change, n_gaps * width * sizeof(float))
+        average(state, n_gaps, width, mean)
+        for depth in range(self.n_layers):
+            memcpy(bias, &self.vectors[depth, 0], width * sizeof(float))
             for column in range(width):
-                add_scaled(bias, &pooled[depth, column, 0], mean[column], width)
-            layer = Layer(state, &space[0, 0], &layers[depth, 0, 0, 0], bias, n_gaps, width, width, 3, 1 << depth)
+                add_scaled(bias, &self.pooled[depth, column, 0], mean[column], width)
+            layer = Layer(state, zeros, &self.layers[depth, 0, 0, 0], bias, n_gaps, width, width, 3, 1 << depth)
             rectify(&layer, change)
             add_scaled(state, change, 1, n_gaps * width)
-        for gap in range(n_gaps):
+        average(state, n_gaps, width, state + n_gaps * width)
+
+    cdef tuple read_out(self, const float* state, float[::1] out):
+        cdef const float* weights = &self.vectors[self.n_layers + 1, 0]
+        cdef Py_ssize_t gap, column
+        cdef double probability, n_cuts = 0, squares = 0
+        cdef float total
+        for gap in range(out.shape[0]):
             total = 0
-            for column in range(width):
-                total += state[gap * width + column] * vectors[n_layers + 1, column]
-            out[gap] = total + output_bias
-            add_scaled(&space[3, 0], state + gap * width, <float>1 / n_gaps, width)
+            for column in range(self.width):
+                total += state[gap * self.width + column] * weights[column]
+            out[gap] = total + self.output_bias
             probability = 1 / (1 + exp(-out[gap]))
             n_cuts += probability
             squares += probability * probability
-    return n_cuts, squares
+        return n_cuts, squares

@@ -71,7 +71,8 @@ def keywords(
             if word < 0 or len(chosen) == n_keywords:
                 break
             label = reading._spelling(form)
-            if not (label.isascii() and label.islower() and label.isalpha()):
+            is_usual = label.islower() or (seen_inside[form] and not heading and not label.isupper())
+            if not (is_usual and label.isascii() and label.isalpha()):
                 if len(label) <= 4 and UNSPACED.match(label):
                     label = whole_word(reading, word, first, end)
                     if not label or any(label in other or other in label for other in chosen):

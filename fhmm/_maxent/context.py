@@ -54,27 +54,21 @@ class ContextNetwork:
 
         The network's own features are those in ``columns``, by default all, followed by the ``constants``.
         """
-        columns = np.arange(features.shape[1], dtype=np.int64) if columns is None else columns
-        if len(features) == 0 or len(columns) + len(constants) != self.n_features:
-            shape = len(features), len(columns) + len(constants)
+        shape = len(features), (features.shape[1] if columns is None else len(columns)) + len(constants)
+        if shape[0] == 0 or shape[1] != self.n_features:
             raise ValueError(f"The network needs features of shape (n_gaps, {self.n_features}), not {shape}.")
-        n_gaps, n_inputs, width, weights = len(features), len(self.entry), len(self.output), self._in_blocks
-        inputs, out = np.empty((n_gaps, n_inputs), np.float32), np.empty(n_gaps, np.float32)
-        hidden = np.empty((2, n_gaps + context.BLOCK_ROWS, weights[3].shape[1]), np.float32)
-        space = np.zeros((4, max(n_inputs, hidden.shape[2])), np.float32)
-        features = np.asarray(features, np.float32)
-        n_cuts, squares = context.log_odds(
-            features, columns, self.relative, constants, *weights, inputs, hidden, space, out
-        )
-        return Outputs(hidden[0, :n_gaps, :width], out, space[3, :width], n_cuts, squares)
+        kernel, width = self._kernel, len(self.output)
+        state, out = np.empty((len(features) + 1, kernel.width), np.float32), np.empty(len(features), np.float32)
+        n_cuts, squares = kernel.run(np.asarray(features, np.float32), columns, constants, state, out)
+        return Outputs(state[:-1, :width], out, state[-1, :width], n_cuts, squares)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Another machine's kernel may take other blocks."""
         return ContextNetwork, tuple(self._state().values())
 
     @cached_property
-    def _in_blocks(self) -> tuple[Matrix, Matrix, Matrix, Matrix, float]:
-        """The weights as the kernel takes them. The units that padding adds are always zero."""
+    def _kernel(self) -> context.Layers:
+        """The weights in blocks. The units that padding adds are always zero."""
         width, n_layers, block = len(self.output), len(self.layers), context.BLOCK_COLUMNS
         n_blocks = -(-width // block)
 
@@ -89,7 +83,8 @@ class ContextNetwork:
             return result
 
         layers = padded(self.layers.reshape(n_layers, width, 3, width).transpose(0, 2, 1, 3), 2)
-        return (
+        return context.Layers(
+            self.relative,
             in_blocks(padded(self.entry, 1)),
             in_blocks(layers.reshape(n_layers, 3 * n_blocks * block, n_blocks * block)),
             padded(self.pooled.reshape(width, n_layers, width).transpose(1, 0, 2), 2),

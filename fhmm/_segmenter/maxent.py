@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,13 +49,18 @@ class MaxEnt:
         A ``scale`` changes which gaps the network prefers, but not how many boundaries it expects.
         """
         features = gather(self.clues, reading)
-        (weighed,) = self.weights.nonzero()  # beside a network, few are
-        log_odds = features.take(weighed, axis=1).dot(self.weights.take(weighed)) + self.intercept
+        columns, weights = self._weighed
+        log_odds = features.take(columns, axis=1).dot(weights) + self.intercept
         if self.network is None:
             return sigmoid(log_odds)
         verdicts = self.network.log_odds(features, len(reading.forms), scale, self._columns)
         own, *at_scale = (sigmoid(log_odds + self.network_weight * verdict) for verdict in verdicts)
         return rescaled(at_scale[0], own.sum()) if at_scale else own
+
+    @cached_property
+    def _weighed(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The features that have a weight, and those weights. Beside a network there are few."""
+        return np.flatnonzero(self.weights), self.weights[self.weights != 0]
 
     def named_weights(self) -> dict[str, float]:
         named = {"intercept": self.intercept} | ({} if self.network is None else {NETWORK: self.network_weight})
