@@ -3,8 +3,9 @@
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from statistics import median
 
 
@@ -59,6 +60,12 @@ def best_in_turns(peer: Callable[[], object], ours: Callable[[], object], rounds
     """Return the shortest time of each side, over equally many runs."""
     theirs, mine = in_turns(peer, ours, rounds=rounds)
     return min(theirs), min(mine)
+
+
+def in_new_process(measure: Callable[..., Row], *arguments: object) -> Row:
+    """Measure a row where fhmm has met no word yet."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(measure, *arguments).result()
 
 
 def on_two_threads(work: str, fit: Callable[[int], object]) -> Row:

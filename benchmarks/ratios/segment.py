@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 
 import fhmm
 from benchmarks import data
-from benchmarks.ratios.row import Row, best_time
+from benchmarks.ratios.row import Row, best_time, in_new_process
 from fhmm._segmenter.storage import BUNDLED_PATH
 
 _ARTICLES = data.FOLDER / "segmentation" / "wikipedia-en-2019.train.jsonl.gz"
@@ -118,14 +118,9 @@ def _many_on_two_threads() -> Row:
     )
 
 
-def _in_new_process(peer_class: str, must: float) -> Row:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_measure, peer_class, must).result()
-
-
 ROWS = {
-    "segment-texttiling": partial(_in_new_process, "evaluation.peers.texttiling:TextTiling", 100),
-    "segment-minilm": partial(_in_new_process, "evaluation.peers.minilm:MiniLM", 500),
+    "segment-texttiling": partial(in_new_process, _measure, "evaluation.peers.texttiling:TextTiling", 100),
+    "segment-minilm": partial(in_new_process, _measure, "evaluation.peers.minilm:MiniLM", 500),
     "segment-threads": _many_on_two_threads,
     "topic-cohesion": _topic_cohesion,
 }

@@ -139,6 +139,16 @@ def run(model: Model, document: Document, options: Options) -> Segmentation:
     )
 
 
+def unlabelled(model: Model, document: Document, options: Options) -> list[tuple[int, int]]:
+    """Return where each of ``run``'s segments starts and ends, without the time that labels take."""
+    return _spans(document.text, *cut(score(model, document, options), options)) if document.text else []
+
+
+def _spans(text: str, cuts: Offsets, starts: Offsets | None) -> list[tuple[int, int]]:
+    ends = [*cuts.tolist(), len(text)]
+    return list(zip([0, *ends[:-1]] if starts is None else starts.tolist(), ends, strict=True))
+
+
 def cost(document: Document) -> int:
     """Return about how long ``run`` takes, in characters of text."""
     return len(document.text) + _FIXED_COST
@@ -232,7 +242,7 @@ def label(
     first_words = reading.spans[:, 0].searchsorted(own_starts)
     if topics is None:
         topics = model.topics.of_spans(reading, exits or scored.exits(cuts), first_words)
-    spans = list(zip((own_starts if starts is None else starts).tolist(), [*cuts.tolist(), len(text)], strict=True))
+    spans = _spans(text, cuts, starts)
     labels = keywords(reading, first_words, model.lexicon.entries(reading).rarity)
     names = model.topics.hmm.topic_names_
     return tuple(

@@ -373,6 +373,11 @@ class Segmenter(Estimator):
         """Whether it can segment, which it can with the bundled model too."""
         return self._model is not None or self.features is None
 
+    def _spans(self, document: Document, given: Given) -> list[tuple[int, int]]:
+        """Return the start and end of each segment that the decoder would give."""
+        options = self._options(given)
+        return pipeline.unlabelled(self._ready(options), document, options)
+
     def _analyzer(self) -> Analyzer:
         """Return the way in which ``fit`` treats words."""
         if isinstance(self.extra_stop_words, Iterator):  # a second fit would find it used up

@@ -1,11 +1,11 @@
 """What the frameworks' splitters share."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from fhmm._document import Document
 from fhmm._results import Segment
@@ -19,6 +19,12 @@ Metadata = Mapping[str, Any]
 # Where the frameworks' loaders put a file's name, and what shows that a text is only a part of its file.
 _SOURCE_KEYS = ("source", "file_path", "file_name", "filename", "url")
 _PART_KEYS = ("line", "row", "page", "page_label", "page_number", "start_index")
+
+
+class Chunk(NamedTuple):
+    start: int
+    text: str
+    labels: Segment | None = None  # only on request, since they take a fifth of the time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,13 +41,16 @@ class Chunker:
         if isinstance(self.markdown, str) and self.markdown != "auto":
             raise ValueError(f"markdown must be True, False or 'auto', not {self.markdown!r}.")
 
-    def chunks(self, text: str, metadata: Metadata | None = None) -> list[Segment]:
+    def chunks(self, text: str, metadata: Metadata | None = None, *, labelled: bool = False) -> list[Chunk]:
         """Return the chunks. Stripped ones keep true offsets, and those left empty are dropped."""
-        document = self._document(text, metadata or {})
+        document, segmenter = self._document(text, metadata or {}), _segmenter(self.model)
         # A word can take more tokens without the space before it, so the limit must hold for the stripped text.
-        length = self._stripped_length if self.strip else self.length
-        segments = _segmenter(self.model).segment(document, length=length, **self.options)
-        return _stripped(segments, document) if self.strip else list(segments)
+        given: Any = self.options | {"length": self._stripped_length if self.strip else self.length}
+        if labelled:
+            chunks = [Chunk(segment.start, segment.text, segment) for segment in segmenter.segment(document, **given)]
+        else:
+            chunks = [Chunk(start, text[start:end]) for start, end in segmenter._spans(document, given)]
+        return _stripped(chunks, document) if self.strip else chunks
 
     def _document(self, text: str, metadata: Metadata) -> Document:
         document = Document(text)
@@ -76,14 +85,14 @@ def context(chunk: Segment, metadata: Metadata, *, is_part: bool = False) -> dic
     return {f"chunk_{key}" if key in metadata else key: value for key, value in fields.items() if value is not None}
 
 
-def _stripped(segments: Iterable[Segment], document: Document) -> list[Segment]:
+def _stripped(chunks: list[Chunk], document: Document) -> list[Chunk]:
     from fhmm._labelling.citation import locate
 
-    kept = [segment for segment in segments if not segment.text.isspace()]
-    starts = [segment.end - len(segment.text.lstrip()) for segment in kept]
+    kept = [chunk for chunk in chunks if not chunk.text.isspace()]
+    starts = [chunk.start + len(chunk.text) - len(chunk.text.lstrip()) for chunk in kept]
     return [
-        replace(segment, start=start, end=start + len(text := segment.text.strip()), text=text, **place)
-        for segment, start, place in zip(kept, starts, locate(document, starts), strict=True)
+        Chunk(start, chunk.text.strip(), chunk.labels and replace(chunk.labels, **place))
+        for chunk, start, place in zip(kept, starts, locate(document, starts), strict=True)
     ]
 
 

@@ -96,13 +96,13 @@ class TopicTextSplitter(TextSplitter):
         documents = []
         for index, text in enumerate(texts):
             given = metadatas[index] if metadatas else {}
-            for chunk in self._chunker.chunks(text, given):
+            for chunk in self._chunker.chunks(text, given, labelled=self._add_context or self._add_keywords):
                 metadata = copy.deepcopy(given)
-                if self._add_context:
-                    metadata |= context(chunk, given)
+                if chunk.labels and self._add_context:
+                    metadata |= context(chunk.labels, given)
                 if self._add_start_index:
                     metadata["start_index"] = chunk.start
-                if self._add_keywords:
-                    metadata["keywords"] = ", ".join(chunk.keywords)
+                if chunk.labels and self._add_keywords:
+                    metadata["keywords"] = ", ".join(chunk.labels.keywords)
                 documents.append(Document(page_content=chunk.text, metadata=metadata))
         return documents

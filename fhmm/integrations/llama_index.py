@@ -147,15 +147,16 @@ class TopicNodeParser(NodeParser):
         parsed: list[BaseNode] = []
         adds_context = bool(self.markdown and self.include_metadata) if self.add_context is None else self.add_context
         for parent in get_tqdm_iterable(nodes, show_progress, "Parsing nodes"):
-            chunks = self._chunker(parent).chunks(parent.get_content(metadata_mode=MetadataMode.NONE), parent.metadata)
+            text = parent.get_content(metadata_mode=MetadataMode.NONE)
+            chunks = self._chunker(parent).chunks(text, parent.metadata, labelled=adds_context)
             # The parts of an earlier parser's node will point to that node's document, where its place may be unknown.
             base = getattr(parent, "start_char_idx", None) if parent.source_node else 0
             children = build_nodes_from_splits([chunk.text for chunk in chunks], parent, id_func=self.id_func)
             for child, chunk in zip(children, chunks, strict=True):
                 if base is not None:
-                    child.start_char_idx, child.end_char_idx = base + chunk.start, base + chunk.end
-                if adds_context:
-                    _add_unseen(child, context(chunk, parent.metadata, is_part=base != 0))
+                    child.start_char_idx, child.end_char_idx = base + chunk.start, base + chunk.start + len(chunk.text)
+                if chunk.labels:
+                    _add_unseen(child, context(chunk.labels, parent.metadata, is_part=base != 0))
             parsed += children
         return parsed
 
