@@ -37,8 +37,7 @@ class Lattice:
         """Return the nodes of the best path, both ends included, when each cut costs ``cost``."""
         n_nodes = len(self.reward)
         path = np.empty(n_nodes, np.int64)
-        spaces = np.empty((3, n_nodes), np.int64), np.empty((3, n_nodes))
-        length = decoder.best_path(self.reward, self.left, self.right, self.earliest, self.latest, cost, *spaces, path)
+        length = decoder.best_path(self.reward, self.left, self.right, self.earliest, self.latest, cost, path)
         if length == 0:
             raise NoPathError("The text cannot be cut within these size limits.")
         return path[n_nodes - length :]

@@ -32,7 +32,8 @@ cdef int vector_cosines(
     """
     cdef float* running = <float*>text.space(text.n_units + 1, n_columns * sizeof(float))
     cdef float* total = <float*>text.zeros(n_columns, sizeof(float))
-    cdef Py_ssize_t unit, window, gap, column
+    cdef Py_ssize_t unit, window, gap, column, pair, n_pairs = text.n_gaps * text.n_windows
+    cdef float* sums = <float*>text.space(n_pairs, 3 * sizeof(float))
     cdef const float* first
     cdef const float* middle
     cdef const float* last
@@ -63,7 +64,13 @@ cdef int vector_cosines(
                 product += before * after
                 before_square += before * before
                 after_square += after * after
-            out[gap, window] = product / (sqrtf(before_square) * sqrtf(after_square) + <float>1e-6)
+            pair = gap * text.n_windows + window
+            sums[pair], sums[n_pairs + pair], sums[2 * n_pairs + pair] = product, before_square, after_square
+    for pair in range(n_pairs):  # the roots vectorise here
+        sums[pair] /= sqrtf(sums[n_pairs + pair]) * sqrtf(sums[2 * n_pairs + pair]) + <float>1e-6
+    for gap in range(text.n_gaps):
+        for window in range(text.n_windows):
+            out[gap, window] = sums[gap * text.n_windows + window]
     return 0
 
 

@@ -17,7 +17,5 @@ def best_path(
     earliest: NDArray[np.int64],
     latest: NDArray[np.int64],
     cost: float,
-    node_space: NDArray[np.int64],
-    value_space: NDArray[np.float64],
     path: NDArray[np.int64],
 ) -> int: ...

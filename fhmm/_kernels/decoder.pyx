@@ -2,6 +2,7 @@
 
 from libc.math cimport INFINITY, log, sqrt
 from libc.stdint cimport int64_t
+from libc.stdlib cimport free, malloc
 
 
 cdef struct Window:
@@ -79,23 +80,23 @@ def best_path(
     const int64_t[::1] earliest,
     const int64_t[::1] latest,
     double cost,
-    int64_t[:, ::1] node_space,
-    double[:, ::1] value_space,
     int64_t[::1] path,
 ):
     """Write the best path from node 0 to the last node at the end of ``path``; return its length, or 0 if none exists.
 
     A step from ``i`` to ``j`` needs ``earliest[j] <= i <= latest[j]`` and earns
     ``reward[j] - cost + right[j] - max(left[j], right[i])``. ``left``, ``right``, ``earliest`` and ``latest``
-    never descend. All are (n_nodes,), with n_nodes >= 2; the two work spaces are (3, n_nodes).
+    never descend. All are (n_nodes,), with n_nodes >= 2.
     """
     cdef Py_ssize_t n_nodes = reward.shape[0], node, entered = 0, n_apart = 0, last, length = 0
-    cdef int64_t* previous = &node_space[2, 0]
-    cdef double* total = &value_space[2, 0]
+    cdef int64_t* previous = <int64_t*>malloc(3 * n_nodes * (sizeof(int64_t) + sizeof(double)))
+    if previous == NULL:
+        raise MemoryError
+    cdef double* total = <double*>(previous + 3 * n_nodes)
     cdef double value
     # Earlier nodes whose interval lies apart from this node's, and those whose interval overlaps it.
-    cdef Window apart = Window(&node_space[0, 0], &value_space[0, 0], 0, 0)
-    cdef Window overlapping = Window(&node_space[1, 0], &value_space[1, 0], 0, 0)
+    cdef Window apart = Window(previous + n_nodes, total + n_nodes, 0, 0)
+    cdef Window overlapping = Window(previous + 2 * n_nodes, total + 2 * n_nodes, 0, 0)
     with nogil:
         total[0] = 0
         for node in range(1, n_nodes):
@@ -122,4 +123,5 @@ def best_path(
             length += 1
             path[n_nodes - length] = node
             node = previous[node]
+    free(previous)
     return length

@@ -27,7 +27,7 @@ cdef enum:
     MOST_RUNS = 1024  # in a window
     SHORT = 12  # characters of a word that fit in a `Recent`
     RECENT_BITS = 16
-    BATCH = 64  # spellings that are looked up together, so that their cache misses overlap
+    BATCH = 32  # spellings that are looked up together, so that their cache misses overlap
     LONG_TEXT = 30000  # characters, from which words repeat enough to repay the table of recent ones
 
 
@@ -90,43 +90,43 @@ cdef class Spellings:
 
     def add(self, list spellings not None, int32_t[::1] forms):
         """Write the number of each spelling to ``forms``, and -1 for ``None``."""
-        cdef uint32_t word[KEPT]
-        cdef Py_ssize_t index, length
-        for index in range(len(spellings)):
-            spelling = spellings[index]
-            if spelling is None:
-                forms[index] = -1
-                continue
-            length = PyUnicode_GetLength(spelling)
-            if length > KEPT:
-                spelling, length = spelling[:KEPT], KEPT
-            PyUnicode_AsUCS4(spelling, word, KEPT, 0)
-            forms[index] = number_of(&self.table, word, length, hash_of(self.table.seed, word, length))
-            if forms[index] < 0:
-                raise MemoryError
-            if index % 65536 == 65535:
-                PyErr_CheckSignals()
+        cdef uint32_t words[BATCH][1 + KEPT]
+        cdef const uint32_t* batch[BATCH]
+        cdef Py_ssize_t first, index, count
+        for first in range(0, len(spellings), BATCH):
+            count = min(<Py_ssize_t>BATCH, len(spellings) - first)
+            for index in range(count):
+                spelling, batch[index] = spellings[first + index], NULL
+                if spelling is not None:
+                    spelling = spelling[:KEPT] if PyUnicode_GetLength(spelling) > KEPT else spelling
+                    PyUnicode_AsUCS4(spelling, words[index] + 1, KEPT, 0)
+                    words[index][0], batch[index] = <uint32_t>PyUnicode_GetLength(spelling), words[index]
+            self.number(batch, count, &forms[first])
 
     def merge(self, Spellings other not None, int32_t[::1] forms):
         """Do as ``add`` with all the spellings of another table, without making strings of them."""
-        cdef uint32_t codes[BATCH]
-        cdef const uint32_t* entries[BATCH]
-        cdef const uint32_t* entry = other.table.pool + 1
+        cdef const uint32_t* batch[BATCH]
         cdef Py_ssize_t first, index, count
         for first in range(0, other.table.size, BATCH):
             count = min(<Py_ssize_t>BATCH, other.table.size - first)
             for index in range(count):
-                entries[index], codes[index] = entry, hash_of(self.table.seed, entry + 2, entry[1])
-                fetch(self.table.slots + (codes[index] & self.table.mask))
-                entry += entry[1] + 2
-            for index in range(count):
-                fetch(self.table.pool + self.table.slots[codes[index] & self.table.mask].entry)
-            for index in range(count):
-                forms[first + index] = number_of(&self.table, entries[index] + 2, entries[index][1], codes[index])
-                if forms[first + index] < 0:
-                    raise MemoryError
-            if first % 65536 == 65536 - BATCH:
-                PyErr_CheckSignals()
+                batch[index] = other.table.pool + other.table.entries[first + index] + 1
+            self.number(batch, count, &forms[first])
+
+    cdef int number(self, const uint32_t** words, Py_ssize_t count, int32_t* forms) except -1:
+        """Each word is NULL, or its length and then its characters."""
+        cdef uint32_t codes[BATCH]
+        cdef Py_ssize_t index
+        for index in range(count):
+            codes[index] = hash_of(self.table.seed, words[index] + 1, words[index][0]) if words[index] else 0
+            fetch(self.table.slots + (codes[index] & self.table.mask))
+        for index in range(count):
+            fetch(self.table.pool + self.table.slots[codes[index] & self.table.mask].entry)
+        for index in range(count):
+            forms[index] = number_of(&self.table, words[index] + 1, words[index][0], codes[index]) if words[index] else -1
+            if forms[index] < 0 and words[index]:
+                raise MemoryError
+        return PyErr_CheckSignals()
 
     def spelling(self, Py_ssize_t form):
         """Return the spelling with this number."""
