@@ -4,6 +4,7 @@ import numpy as np
 
 import fhmm
 from benchmarks import data
+from fhmm._kernels import spelling_facts
 from fhmm._labelling import candidates, speakers, title_model, word_facts
 from fhmm._labelling.keywords import keywords
 from fhmm._labelling.phrases import RankedPhrases
@@ -46,6 +47,9 @@ class Titles(Labels):
 
     def time_describing_new_spellings(self, n_words):
         word_facts.describe(self.reading.spellings, self.model.lexicon, "en")
+
+    def time_shapes_of_new_spellings(self, n_words):
+        spelling_facts.find_shapes(self.reading.spellings, np.empty(len(self.reading.spellings), np.uint8))
 
     def time_tagging(self, n_words):
         candidates.tag(self.reading, self.reading.terms, self.model.lexicon, "en")

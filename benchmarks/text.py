@@ -62,11 +62,14 @@ class OneDocument:
     def setup(self) -> None:
         self.text = data.long_text(2_000)
         self.document = fhmm.Document.from_sentences(self.text.split(". "))
-        self.analyzer = Analyzer()
+        self.analyzer, self.spellings = Analyzer(), scan(self.text).spellings
         self.time_plain_text()
 
     def time_plain_text(self) -> None:
         self.analyzer.analyse(scan(self.text).spellings)
+
+    def time_new_spellings_to_terms(self) -> None:
+        self.analyzer.analyse(self.spellings)
 
     def time_given_sentences(self) -> None:
         self.analyzer.analyse(scan(self.document.text, self.document._layout).spellings)

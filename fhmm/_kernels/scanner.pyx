@@ -123,9 +123,11 @@ cdef class Spellings:
         for index in range(count):
             fetch(self.table.pool + self.table.slots[codes[index] & self.table.mask].entry)
         for index in range(count):
-            forms[index] = number_of(&self.table, words[index] + 1, words[index][0], codes[index]) if words[index] else -1
-            if forms[index] < 0 and words[index]:
-                raise MemoryError
+            forms[index] = -1
+            if words[index]:
+                forms[index] = number_of(&self.table, words[index] + 1, words[index][0], codes[index])
+                if forms[index] < 0:
+                    raise MemoryError
         return PyErr_CheckSignals()
 
     def spelling(self, Py_ssize_t form):

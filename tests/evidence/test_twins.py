@@ -22,7 +22,7 @@ from fhmm.evidence._cohesion import Cohesion
 from fhmm.evidence._compiled import WINDOW_SIZES, gather
 from fhmm.evidence._position import Position
 from fhmm.evidence._similarity import Similarity
-from fhmm.evidence._structure import Structure
+from fhmm.evidence._structure import Structure, _shapes
 from fhmm.evidence._style import Style
 from fhmm.evidence._topics import Topics
 from fhmm.evidence._wording import Wording
@@ -258,3 +258,8 @@ def test_the_network_equals_its_layers_in_numpy(n_gaps, width, n_layers, n_relat
     chances = expit(log_odds)
     for part, expected in zip(found, (hidden, log_odds, hidden.mean(0), chances.sum(), chances @ chances), strict=True):
         assert_allclose(part, expected, atol=2e-3, rtol=1e-3)
+
+
+@given(st.lists(st.text("aZ09.'É²ǅ", max_size=4)))
+def test_shapes_are_those_that_python_gives(spellings):
+    assert _shapes(spellings).tolist() == [word.istitle() + 2 * word.isdigit() for word in spellings]

@@ -130,3 +130,16 @@ def test_a_chunk_that_is_split_again_keeps_its_headings_and_gets_no_empty_ones()
     parent = Document(page_content=LINE * 2, metadata={"headings": "Terms"})
     for chunk in TopicTextSplitter(chunk_size=len(LINE), markdown="auto").split_documents([parent]):
         assert (chunk.metadata["headings"], chunk.metadata.get("chunk_headings")) == ("Terms", None)
+
+
+@pytest.mark.parametrize("options", [{}, {"chunk_overlap": 20}, {"strip_whitespace": False}, {"markdown": True}])
+def test_chunks_are_the_same_with_and_without_labels(options, monkeypatch):
+    def chunks(**labels):
+        splitter = TopicTextSplitter(chunk_size=90, add_start_index=True, add_context=False, **options, **labels)
+        documents = splitter.create_documents([" \n" + LINE * 3 + "\n" * 99 + "# Bread\n\nKnead it. " * 9, "", " "])
+        return [(document.metadata["start_index"], document.page_content) for document in documents]
+
+    labelled = chunks(add_keywords=True)
+    monkeypatch.delattr("fhmm._segmenter.pipeline.label")
+    assert len(labelled) >= 4
+    assert chunks() == labelled

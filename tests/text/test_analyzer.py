@@ -1,9 +1,12 @@
 import pickle
+import re
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import Stemmer
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fhmm._text.analyzer import Analyzer, fold
 from fhmm._text.languages import NAMES, stemmer_name
@@ -15,6 +18,21 @@ def terms_of(text, **options):
     words = scan(text)
     terms = Analyzer(**options).analyse(words.spellings)[1]
     return [terms[form] for form in words.forms if terms[form] is not None]
+
+
+PIECES = ["the", "Dog", "RUNS", "a", "x" * 31, "Q" * 32, "'s", *"’4._éЖﬁ\ud800[@`"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=4).map("".join)), st.sampled_from([None, ["dog", "4"]]))
+def test_the_kernel_sorts_words_as_the_rules_do(spellings, stop_words):
+    def term(word):
+        listed = stop_words or stop_words_of("en")
+        bare = re.sub("(?<=.)'s$", "", word)
+        is_form = stop_words is None and re.fullmatch(r"[\d\W_]*|[a-zéж]", bare)
+        return None if word in listed or bare in listed or is_form or not 0 < len(bare) <= 64 else bare
+
+    folded = [fold(spelling, "en") for spelling in spellings]
+    assert Analyzer(stem=False, stop_words=stop_words).analyse(spellings) == (folded, list(map(term, folded)))
 
 
 def test_function_words_go_and_topic_words_stay():

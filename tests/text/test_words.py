@@ -156,3 +156,15 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(limits, "MAX_DOCUMENT_CHARACTERS", 10)
     with pytest.raises(LimitError, match="11 characters"):
         scan("a b c d e f", Layout())
+
+
+@given(st.lists(st.none() | st.text("abж", max_size=3) | st.sampled_from(["x" * 256, "x" * 300]), max_size=100))
+def test_spellings_are_numbered_in_order_of_first_use(words):
+    numbers, table, merged = {}, scanner.Spellings(), scanner.Spellings()
+    expected = [-1 if word is None else numbers.setdefault(word[:256], len(numbers)) for word in words]
+    forms = np.empty(len(words), np.int32)
+    table.add(words, forms)
+    assert forms.tolist() == expected
+    merged.add(["other"], np.empty(1, np.int32))
+    merged.merge(table, forms)
+    assert merged.chosen(forms[: len(table)].astype(np.intp)) == list(numbers)
