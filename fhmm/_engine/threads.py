@@ -13,6 +13,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _this_thread = threading.local()
+# Between two looks for an interruption, by a thread that waits.
+_POLL_SECONDS = 0.05
 
 
 class _Abandoned(Exception):
@@ -109,12 +111,21 @@ class _Job:
 
 
 class Threads:
-    """The calling thread and ``n_jobs - 1`` helpers. None outlives the ``with`` block, so a process can fork."""
+    """The calling thread and ``n_jobs - 1`` helpers. None outlives the ``with`` block, so a process can fork.
+
+    A task may itself call ``map``, and the helpers that are idle then join in.
+    """
 
     def __init__(self, n_jobs: int | None) -> None:
         self._most_helpers = thread_count(n_jobs) - 1
         self._helpers: list[threading.Thread] = []
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._n_wanted = 0  # helpers, by all the calls of map that are under way
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A step that is sent to a cluster has one thread there."""
+        return Threads, (None,)
 
     def __enter__(self) -> Self:
         return self
@@ -132,22 +143,55 @@ class Threads:
             return [function(item) for item in items]
         job = _Job(function, items)
         try:
-            for _ in range(n_helpers):
-                self._jobs.put(job)
-            while len(self._helpers) < n_helpers:
-                self._helpers.append(threading.Thread(target=self._serve, name="fhmm", daemon=True))
-                self._helpers[-1].start()
+            with self._lock:
+                self._n_wanted += n_helpers
+                for _ in range(n_helpers):
+                    self._jobs.put(job)
+                while len(self._helpers) < min(self._n_wanted, self._most_helpers):
+                    self._helpers.append(threading.Thread(target=self._serve, name="fhmm", daemon=True))
+                    self._helpers[-1].start()
             job.lead()
             return job.results
         finally:
             # Before any call, where a second Ctrl-C could be heard and leave the helpers at work.
             _this_thread.job, job.stopped = job.outer, True
             job.close()
+            with self._lock:
+                self._n_wanted -= n_helpers
 
     def _serve(self) -> None:
         while (job := self._jobs.get()) is not None:
             job.help()
         self._jobs.put(None)
+
+    def feed(self, produce: Callable[[Item], Result], items: Sequence[Item], consume: Callable[[Result], None]) -> None:
+        """Call ``consume(produce(item))`` for each item. Results are consumed one at a time, in the items' order.
+
+        An early result is left for the thread that consumes the one before. So that few pile up behind a slow
+        thread, no item starts more than two for each thread ahead of the oldest.
+        """
+        early: dict[int, Result] = {}
+        turn, reach, moved = 0, 2 * (1 + self._most_helpers), threading.Condition()
+
+        def work(place: int) -> None:
+            nonlocal turn
+            with moved:
+                while place > turn + reach:
+                    moved.wait(_POLL_SECONDS)
+                    check_interrupt()
+            result = produce(items[place])
+            with moved:
+                early[place] = result
+                my_turn = place == turn
+            del result
+            while my_turn:
+                consume(early.pop(turn))
+                with moved:
+                    turn += 1
+                    my_turn = turn in early
+                    moved.notify_all()
+
+        self.map(work, range(len(items)))
 
     def sum(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Result:
         """Add up ``function(item)`` with ``+=``, over at least one item.

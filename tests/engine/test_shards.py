@@ -34,6 +34,67 @@ def test_sums_keep_their_order(n_items, n_jobs):
         assert threads.sum(lambda item: [item], range(n_items)) == list(range(n_items))
 
 
+@given(st.integers(0, 40), st.integers(1, 5))
+def test_results_are_fed_in_order(n_items, n_jobs):
+    consumed = []
+    with Threads(n_jobs) as threads:
+        threads.feed(lambda item: (time.sleep(item % 3 / 1e4), item)[1], range(n_items), consumed.append)
+    assert consumed == list(range(n_items))
+
+
+def test_few_results_pile_up_behind_a_slow_thread():
+    reached, too_far, held, sizes = threading.Event(), threading.Event(), set(), []
+
+    def produce(item):
+        held.add(item)
+        sizes.append(len(held))
+        if item == 0:
+            assert reached.wait(30)
+            too_far.wait(0.2)
+        elif item >= 6:
+            (reached if item == 6 else too_far).set()
+        return item
+
+    with Threads(3) as threads:
+        threads.feed(produce, range(50), held.remove)
+    assert (max(sizes), len(sizes), held) == (7, 50, set())
+
+
+@pytest.mark.parametrize("failing", ["produce", "consume"])
+@pytest.mark.parametrize("slow", ["caller", "helper"])
+def test_an_error_ends_the_wait_of_a_thread_that_is_far_ahead(failing, slow):
+    both_started, ahead, produced = threading.Barrier(2), threading.Semaphore(0), []
+
+    def produce(item):
+        produced.append(item)
+        if item < 2:
+            both_started.wait()
+        if (threading.current_thread() is threading.main_thread()) != (slow == "caller"):
+            ahead.release()
+            return 1
+        assert all(ahead.acquire(timeout=30) for _ in range(4))
+        return 1 / 0 if failing == "produce" else 0
+
+    with pytest.raises(ZeroDivisionError), Threads(2) as threads:
+        threads.feed(produce, range(50), lambda result: 1 / result)
+    assert len(produced) <= 6
+
+
+def test_tasks_within_tasks_use_all_the_threads_and_no_more():
+    all_started = threading.Barrier(6, timeout=30)
+
+    def inner(_):
+        all_started.wait()
+        return threading.current_thread()
+
+    with Threads(6) as threads:
+        for _ in range(3):
+            found = threads.map(lambda _: threads.map(inner, range(3)), range(2))
+            assert len({thread for three in found for thread in three}) == 6
+        threads.map(lambda _: threads.map(abs, range(9)), range(9))
+        assert len(threads._helpers) == 5
+
+
 class Tree:
     def __init__(self, shape):
         self.shape = shape
