@@ -5,10 +5,11 @@ import numpy as np
 import fhmm
 from benchmarks import data
 from fhmm._engine.threads import Threads
-from fhmm._hmm import baum_welch, log_space, smoothing
+from fhmm._hmm import baum_welch, counting, log_space, smoothing
 from fhmm._hmm.chain import prepare
 from fhmm._hmm.outputs import Outputs
 from fhmm._hmm.run import make_run
+from fhmm._kernels import baum_welch as baum_welch_kernel
 
 # Tokens x topics at scale 1, so that the posteriors of ten times the data take at most 2 GB.
 MOST_ENTRIES = 50_000_000
@@ -86,7 +87,9 @@ class Kernels:
         self.chain = self.model._chain
         self.run = make_run(self.chain, self.corpus.ids, self.corpus.gap_kinds, starts=self.corpus.offsets)
         self.posteriors = np.ones((self.corpus.n_tokens, topics), np.float32)
-        self.statistics = baum_welch.expected_counts(self.chain, self.corpus)
+        self.all_words = np.arange(self.chain.n_words, dtype=np.int32)
+        shard = counting.training_shards(self.corpus)[0]
+        self.statistics = counting.expected_counts(self.chain, Threads(None), shard)
         self.sentence_exits = np.where(self.corpus.gap_kinds > 0, 0.1, 0)
 
     def time_forward_backward(self, topics: int) -> None:
@@ -102,7 +105,15 @@ class Kernels:
         smoothing.summarise(self.chain, make_run(self.chain, self.corpus.ids[:200], self.corpus.gap_kinds[:200]))
 
     def time_e_step(self, topics: int) -> None:
-        baum_welch.expected_counts(self.chain, self.corpus)
+        for shard in counting.training_shards(self.corpus):
+            counting.expected_counts(self.chain, Threads(None), shard)
+
+    def time_assign_rows(self, topics: int) -> None:
+        rows, words = np.empty((2, len(self.chain.table)), np.int32)
+        baum_welch_kernel.assign_rows(self.run.ids, self.chain.log_scales, rows, words, self.statistics.counts)
+
+    def time_add_counts(self, topics: int) -> None:
+        baum_welch_kernel.add_counts(self.chain.table, self.all_words, self.statistics.counts)
 
     def time_m_step(self, topics: int) -> None:
         parameters, threads, counted = self.model._parameters, Threads(None), self.statistics

@@ -1,22 +1,15 @@
-"""Baum-Welch: expected counts from a shard, and the parameters that fit them best."""
+"""An iteration of Baum-Welch, and its M-step: the parameters that fit the expected counts best."""
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._arrays import Doubles, Floats
-from fhmm._corpus.corpus import Corpus
-from fhmm._corpus.vocabulary import Vocabulary
-from fhmm._engine.shards import Shards, cut
-from fhmm._engine.tables import zero_rows
+from fhmm._engine.shards import Shards
 from fhmm._engine.threads import Threads
-from fhmm._hmm.chain import DOCUMENT_GAP, N_GAP_KINDS, Chain, Parameters, over_words, prepare
-from fhmm._hmm.outputs import Outputs
-from fhmm._hmm.run import make_run
-from fhmm._hmm.smoothing import log_scale, smooth
+from fhmm._hmm.chain import DOCUMENT_GAP, Parameters, over_words
+from fhmm._hmm.counting import Shard, Statistics, count_all
 from fhmm._kernels import baum_welch as kernel
 
 LEARNABLE = ("emission", "entry", "exit")
@@ -25,10 +18,6 @@ EMISSION_FLOOR = 1e-9  # for all words together
 MOVE_FLOOR = 1e-9
 # A topic with fewer expected words than this keeps its old ones.
 _LEAST_COUNT = 1e-12
-# The size of a shard, in tokens. Its counts are float32, so it must stay well below 2^24.
-_TOKENS_PER_WORD = 32
-_SMALLEST_SHARD = 1 << 16
-_LARGEST_SHARD = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -39,58 +28,13 @@ class Rules:
     gap_factors: tuple[float, ...] | None  # None: each kind of gap has its own exit probabilities
 
 
-@dataclass(eq=False)
-class Statistics:
-    """Expected counts. The rows of ``exits`` and ``visits`` go by the kind of the gap after a token."""
-
-    counts: Floats  # shaped like the chain's table
-    exits: Doubles  # (4, n_topics)
-    visits: Doubles  # (4, n_topics)
-    log_likelihood: float
-
-    def __iadd__(self, other: "Statistics") -> Self:
-        self.counts += other.counts
-        self.exits += other.exits
-        self.visits += other.visits
-        self.log_likelihood += other.log_likelihood
-        return self
-
-
-def training_shards(corpus: Corpus) -> list[Corpus]:
-    """Cut a corpus so that a shard's tokens cost far more than its table of counts."""
-    size = _TOKENS_PER_WORD * len(corpus.vocabulary)
-    if corpus.n_tokens > size // 4:  # a second thread gains more than a second table costs
-        size = min(size, (corpus.n_tokens + 1) // 2)
-    size = min(max(size, _SMALLEST_SHARD), _LARGEST_SHARD)
-    if corpus._place is None:  # shards travel to a cluster's workers, which need no words
-        corpus = Corpus._of(corpus.ids, corpus.offsets, corpus.gap_kinds, Vocabulary._numbered(0))
-    return [corpus._slice(*documents) for documents in cut(corpus.offsets, size)]
-
-
-def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Corpus]) -> tuple[Parameters, float]:
+def baum_welch_step(rules: Rules, parameters: Parameters, shards: Shards[Shard]) -> tuple[Parameters, float]:
     """Return the re-estimated parameters, and the log-likelihood under the old ones."""
     statistics = count_all(parameters, shards)
     if "emission" in rules.learn:
         credited, totals = credit_topics(parameters, statistics, shards.threads)
         parameters = with_topics(parameters, credited, totals, shards.threads)
     return with_moves(parameters, statistics.exits, statistics.visits, rules), statistics.log_likelihood
-
-
-def count_all(parameters: Parameters, shards: Shards[Corpus]) -> Statistics:
-    """The E-step."""
-    return shards.sum(partial(expected_counts, prepare(parameters, shards.threads)))
-
-
-def expected_counts(chain: Chain, shard: Corpus) -> Statistics:
-    """The E-step on one shard."""
-    run = make_run(chain, shard.ids, shard.gap_kinds, starts=shard.offsets)
-    counts = zero_rows(*chain.table.shape)
-    departures = np.zeros((2, N_GAP_KINDS + 1, chain.width))
-    log_likelihood = log_scale(chain, run) + smooth(chain, run, Outputs(counts=counts, departures=departures))
-    exits, visits = departures[:, :, -chain.n_topics :]
-    # These were divided by the chance of the exit, so they can overflow where that is zero.
-    exits = np.where(chain.exits * chain.entry_prob > 0, exits, 0)
-    return Statistics(counts, exits * chain.exits * chain.entry_prob, visits.copy(), log_likelihood)
 
 
 def credit_topics(parameters: Parameters, statistics: Statistics, threads: Threads) -> tuple[Floats, Doubles]:

@@ -73,7 +73,8 @@ class Chain:
 
     @cached_property
     def usual_moves(self) -> Floats:
-        return self.moves(self.exits, np.float32)
+        """The rows of ``moves`` for the four kinds of gap, (8, width)."""
+        return self.moves(self.exits, np.float32).reshape(-1, self.width)
 
     @cached_property
     def fits_float32(self) -> bool:

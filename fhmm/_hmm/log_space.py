@@ -73,8 +73,8 @@ def _record(chain: Chain, block: Run, outputs: Outputs, posteriors: Doubles, exi
     if outputs.sums is not None and outputs.edges is not None:
         spans = np.searchsorted(outputs.edges, np.arange(len(block)), side="right") - 1
         _add_rows(outputs.sums, spans, unpadded)
-    if outputs.counts is not None and outputs.departures is not None:
-        _add_rows(outputs.counts, np.maximum(block.ids, -1) + 1, posteriors)
+    if outputs.counts is not None and outputs.count_rows is not None and outputs.departures is not None:
+        _add_rows(outputs.counts, outputs.count_rows[np.maximum(block.ids, -1) + 1], posteriors)
         leave = chain.moves(chain.exits, np.float64)[1][block.kinds[1:]]
         np.divide(exits, leave, out=exits, where=leave > 1e-290)
         _add_rows(outputs.departures.swapaxes(0, 1), block.kinds[1:], np.stack([exits, posteriors], axis=1))

@@ -19,8 +19,9 @@ from fhmm._engine.limits import check_table_size
 from fhmm._engine.seeds import generator
 from fhmm._engine.shards import open_shards
 from fhmm._hmm import start
-from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step, training_shards
+from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step
 from fhmm._hmm.chain import Parameters
+from fhmm._hmm.counting import training_shards
 from fhmm._hmm.inference import Inference, require_corpus
 from fhmm._hmm.online import Memory, memory_of, online_step
 from fhmm._hmm.settings import Settings, checked_settings

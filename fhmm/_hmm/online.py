@@ -7,8 +7,9 @@ import numpy as np
 from fhmm._arrays import Doubles
 from fhmm._corpus.corpus import Corpus
 from fhmm._engine.shards import Shards
-from fhmm._hmm.baum_welch import Rules, count_all, credit_topics, with_moves, with_topics
+from fhmm._hmm.baum_welch import Rules, credit_topics, with_moves, with_topics
 from fhmm._hmm.chain import Parameters
+from fhmm._hmm.counting import Shard, count_all
 
 # After n batches, the next has a weight of about n ** -_FADING. Between 0.5 and 1, the steps converge.
 _FADING = 0.6
@@ -42,7 +43,7 @@ def memory_of(parameters: Parameters, corpus: Corpus) -> Memory:
 
 
 def online_step(
-    rules: Rules, parameters: Parameters, memory: Memory, shards: Shards[Corpus]
+    rules: Rules, parameters: Parameters, memory: Memory, shards: Shards[Shard]
 ) -> tuple[Parameters, Memory, float]:
     """Return the new parameters and memory, and the batch's log-likelihood under the old parameters."""
     statistics = count_all(parameters, shards)

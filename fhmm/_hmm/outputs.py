@@ -10,13 +10,14 @@ from fhmm._arrays import Doubles, Floats
 
 @dataclass(frozen=True, eq=False)
 class Outputs:
-    """Buffers for one run: the posteriors, or any of gaps and sums, or counts and departures, or nothing."""
+    """Buffers for one run: the posteriors, or any of gaps and sums, or the last three, or nothing."""
 
     posteriors: Floats | None = None  # (n_tokens, n_topics)
     gaps: Floats | None = None  # (2, n_tokens + 1): the chances of forgetting and of a change, before each token
     edges: NDArray[np.int64] | None = None  # (n_spans + 1,), rising, and covering all tokens
     sums: Floats | None = None  # (n_spans, n_topics), zeros
-    counts: Floats | None = None  # shaped like the chain's table, zeros
+    counts: Floats | None = None  # (n_rows, width), zeros
+    count_rows: NDArray[np.int32] | None = None  # (1 + n_words,): the row of counts for each of the chain's table
     # (2, 4, width), zeros: the exits divided by exit times entry, and the visits, for each kind of gap.
     departures: Doubles | None = None
 

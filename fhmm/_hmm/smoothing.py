@@ -99,10 +99,12 @@ def _in_float32(chain: Chain, run: Run, outputs: Outputs | None) -> float:
     scratch, checkpoints = rows[: forward_backward.SCRATCH_ROWS], rows[forward_backward.SCRATCH_ROWS : -n_rows]
     scratch.fill(0)
     checkpoints.fill(forward_backward.ROW_SIZE)
-    tokens = run.ids, run.kinds, run.exits
-    buffers = checkpoints, rows[-n_rows:], np.empty(n_rows, np.float32), scratch
+    words = np.zeros((n_rows + 2 * forward_backward.SPARE_WORDS, 2), np.intp)
+    buffers = checkpoints, rows[-n_rows:], np.empty(n_rows, np.float32), words, scratch
     wanted = vars(outputs or Outputs())
-    kernel = forward_backward.ForwardBackward(chain.table, chain.usual_moves, *tokens, cuts, *buffers, **wanted)
+    kernel = forward_backward.ForwardBackward(
+        chain.table, chain.usual_moves, run.ids, run.kinds, run.exits, cuts, *buffers, **wanted
+    )
 
     step = max(1, ENTRIES_PER_CALL * n_blocks // (chain.width * len(run)))
     calls = list(pairwise([*range(0, n_blocks, step), n_blocks]))

@@ -3,7 +3,10 @@ from numpy.typing import NDArray
 
 _Floats = NDArray[np.float32]
 _Doubles = NDArray[np.float64]
+_Ids = NDArray[np.int32]
 
+def assign_rows(ids: _Ids, log_scales: _Doubles, rows: _Ids, words: _Ids, counts: _Floats) -> tuple[int, float]: ...
+def add_counts(counts: _Floats, words: _Ids, total: _Floats) -> None: ...
 def credit_topics(
     counts: _Floats, topics: _Floats, background: _Doubles, weight: float, credited: _Floats, totals: _Doubles
 ) -> None: ...

@@ -1,10 +1,50 @@
-"""The M-step of Baum-Welch: the topics and exit probabilities that best fit the expected counts.
+"""Baum-Welch around the recursions: the tables of expected counts, and the parameters that fit them best.
 
 The counts are added up during the backward recursion, by ``deliver`` in ``forward_backward.pyx``.
 ``docs/recursion.md`` derives both steps.
 """
 
-from fhmm._kernels.simd cimport flush_denormals, restore_denormals
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from fhmm._kernels.rows cimport at, put
+from fhmm._kernels.simd cimport LANES, add, flush_denormals, restore_denormals
+from fhmm._kernels.tokens cimport prefetch_word, row_of
+
+
+def assign_rows(
+    const int32_t[::1] ids, const double[::1] log_scales, int32_t[::1] rows, int32_t[::1] words, float[:, ::1] counts
+):
+    """List the words that occur, in rising order, give them rows 1, 2, ... of ``counts``, and clear those and row 0.
+
+    log_scales, rows and words: (1 + n_words,). Returns the number of words listed, and the sum of the tokens' scales.
+    """
+    cdef Py_ssize_t token, word, place, n_listed = 0
+    cdef double log_scale = 0
+    with nogil:
+        rows[:] = 0
+        for token in range(ids.shape[0]):  # for now, how often each word occurs
+            rows[row_of(ids[token])] += 1
+        for word in range(rows.shape[0] - 1):
+            words[n_listed] = <int32_t>word
+            n_listed += rows[1 + word] != 0
+        for place in range(n_listed):
+            log_scale += rows[1 + words[place]] * log_scales[1 + words[place]]
+            rows[1 + words[place]] = <int32_t>(1 + place)
+        rows[0] = 0
+        memset(&counts[0, 0], 0, (1 + n_listed) * counts.shape[1] * sizeof(float))
+    return n_listed, log_scale
+
+
+def add_counts(const float[:, ::1] counts, const int32_t[::1] words, float[:, ::1] total):
+    """total[1 + words] += counts[1 : 1 + len(words)]. Both tables have the same padded width."""
+    cdef Py_ssize_t width = total.shape[1], place, row, topic
+    with nogil:
+        for place in range(words.shape[0]):
+            prefetch_word(total, words, place, width)
+            row = 1 + words[place]
+            for topic from 0 <= topic < width by LANES:
+                put(total, row, topic, add(at(total, row, topic), at(counts, 1 + place, topic)))
 
 
 def credit_topics(

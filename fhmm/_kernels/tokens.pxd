@@ -2,14 +2,18 @@
 
 from libc.stdint cimport int32_t, uint8_t, uintptr_t
 
-from fhmm._kernels.simd cimport prefetch, prefetch_row
+from fhmm._kernels.simd cimport prefetch
 
 
 cdef enum:
     # The kind of the gap between two documents, at which the chain always forgets.
     DOCUMENT_GAP = 3
-    # How many tokens ahead a row is fetched.
-    LOOKAHEAD = 8
+    LONGEST_LOOKAHEAD = 8
+
+
+cdef inline Py_ssize_t lookahead(Py_ssize_t width) noexcept nogil:
+    """How many tokens ahead a row is fetched. Long rows that came sooner would crowd the level 1 cache."""
+    return LONGEST_LOOKAHEAD if width <= 64 else 3
 
 
 cdef inline Py_ssize_t row_of(int32_t word) noexcept nogil:
@@ -17,20 +21,26 @@ cdef inline Py_ssize_t row_of(int32_t word) noexcept nogil:
     return <Py_ssize_t>(word | (word >> 31)) + 1
 
 
+cdef inline void prefetch_start(const float* row, Py_ssize_t width) noexcept nogil:
+    """Fetch the start of a row, which need not exist. The rest of a long one follows by itself."""
+    cdef Py_ssize_t topic
+    for topic from 0 <= topic < min(width, <Py_ssize_t>256) by 16:
+        prefetch(<void*>(<uintptr_t>row + topic * sizeof(float)))
+
+
 cdef inline void prefetch_word(
-    const float[:, ::1] table, const int32_t[::1] ids, Py_ssize_t token, int direction, Py_ssize_t width
+    const float[:, ::1] table, const int32_t[::1] ids, Py_ssize_t token, Py_ssize_t width
 ) noexcept nogil:
-    """Fetch the table's row for a token further on, in direction 1 or -1. The rest of a long row follows by itself."""
-    cdef size_t ahead = token + direction * LOOKAHEAD
-    if ahead < <size_t>ids.shape[0]:
-        prefetch_row(&table[row_of(ids[ahead]), 0], min(width, <Py_ssize_t>256))
+    """Fetch the table's row for a later token."""
+    if token + lookahead(width) < ids.shape[0]:
+        prefetch_start(&table[row_of(ids[token + lookahead(width)]), 0], width)
 
 
 cdef inline void prefetch_earlier(const float* row, Py_ssize_t width) noexcept nogil:
     """Fetch a row further back. The address is worked out as an integer, since it may lie before the array."""
     cdef Py_ssize_t topic
     for topic from width > topic >= 0 by 16:
-        prefetch(<void*>(<uintptr_t>(row + topic) - LOOKAHEAD * width * sizeof(float)))
+        prefetch(<void*>(<uintptr_t>(row + topic) - lookahead(width) * width * sizeof(float)))
 
 
 cdef inline void prefetch_tokens(

@@ -64,7 +64,7 @@ def best_scores(
             best_overall = max(best_overall, lattice[0, topic])
         best.ghost, best.overall = spread(best_leaving), spread(best_overall)
         for token in range(ids.shape[0]):
-            prefetch_word(log_table, ids, token, 1, width)
+            prefetch_word(log_table, ids, token, width)
             following = viterbi_step(log_table, stay, leave, kinds, lattice, token, row_of(ids[token]), best)
             if not first(following.overall) > -INFINITY:
                 following = viterbi_step(log_table, stay, leave, kinds, lattice, token, 0, best)

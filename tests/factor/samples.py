@@ -5,7 +5,7 @@ from scipy import sparse
 
 import fhmm
 from fhmm._factor import documents
-from fhmm._hmm import baum_welch
+from fhmm._hmm import counting
 
 
 def gamma_poisson(shape, scale, n_documents, n_words, seed=0):
@@ -29,9 +29,10 @@ def corpus(seed=0, **options):
 
 
 def use_small_shards(monkeypatch):
-    """Cut the sample data into about a dozen shards."""
+    """Cut the sample data into about a dozen shards, and the HMM's into parts."""
     monkeypatch.setattr(documents, "_MOST_ENTRIES", 200)
-    monkeypatch.setattr(baum_welch, "_LARGEST_SHARD", 600)
+    monkeypatch.setattr(counting, "_TOKENS_PER_SHARD", 600)
+    monkeypatch.setattr(counting, "_TOKENS_PER_PART", 150)
 
 
 #: Each kind of model, and the attribute that holds its topics.

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 import fhmm
 from fhmm import Corpus, ForgetfulHMM
 from fhmm._engine.threads import check_interrupt
-from fhmm._hmm import baum_welch, inference, log_space, smoothing
+from fhmm._hmm import counting, inference, log_space, smoothing
 from fhmm._progress import listening
 from tests.hmm.oracles import random_corpus, random_model
 
@@ -23,7 +23,8 @@ def corpus():
 
 @pytest.fixture(autouse=True)
 def small_shards(monkeypatch):
-    monkeypatch.setattr(baum_welch, "_SMALLEST_SHARD", 1)
+    monkeypatch.setattr(counting, "_TOKENS_PER_SHARD", 3000)
+    monkeypatch.setattr(counting, "_TOKENS_PER_PART", 700)
 
 
 def assert_same_model(left, right):

@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment, minimize_scalar
 
 import fhmm
 from fhmm import Corpus, ForgetfulHMM
-from fhmm._hmm import baum_welch, inference, smoothing
+from fhmm._hmm import counting, inference, smoothing
 from tests.hmm.oracles import cases, dense_answer, hmmlearn_twin, random_corpus, random_model
 
 pytestmark = pytest.mark.kernels
@@ -132,10 +132,11 @@ def test_without_iterations_a_factor_model_gives_the_parameters(kind):
 
 
 def test_a_seed_gives_the_same_bits_on_any_number_of_threads(monkeypatch):
-    monkeypatch.setattr(baum_welch, "_SMALLEST_SHARD", 1)
+    monkeypatch.setattr(counting, "_TOKENS_PER_SHARD", 3000)
+    monkeypatch.setattr(counting, "_TOKENS_PER_PART", 700)
     monkeypatch.setattr(inference, "_ENTRIES_PER_SHARD", 10_000)
     corpus = random_corpus(random_model(4, 30), [97] * 120)
-    one, *others = (ForgetfulHMM(5, init="random", max_iter=4, n_jobs=n_jobs).fit(corpus) for n_jobs in (None, 2, 5))
+    one, *others = (ForgetfulHMM(5, init="random", max_iter=4, n_jobs=n_jobs).fit(corpus) for n_jobs in (None, 2, 11))
     for other in others:
         for name in ("emission_", "entry_prob_", "gap_exit_prob_", "log_likelihoods_"):
             assert_array_equal(getattr(other, name), getattr(one, name))
@@ -152,8 +153,9 @@ def test_shards_add_up_to_the_whole(weight, factors, monkeypatch):
     corpus = random_corpus(random_model(4, 30), [97] * 120)
     options = {"init": "random", "max_iter": 2, "background_weight": weight, "gap_factors": factors}
     whole = ForgetfulHMM(4, **options).fit(corpus)
-    monkeypatch.setattr(baum_welch, "_SMALLEST_SHARD", 1)
-    assert len(baum_welch.training_shards(corpus)) > 4
+    monkeypatch.setattr(counting, "_TOKENS_PER_SHARD", 3000)
+    monkeypatch.setattr(counting, "_TOKENS_PER_PART", 700)
+    assert [len(shard.parts) for shard in counting.training_shards(corpus)] == [8] * 4
     added = ForgetfulHMM(4, **options).fit(corpus)
     for name in ("emission_", "entry_prob_", "gap_exit_prob_"):
         assert_allclose(getattr(added, name), getattr(whole, name), atol=1e-5)
