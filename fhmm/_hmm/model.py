@@ -19,11 +19,12 @@ from fhmm._engine.limits import check_table_size
 from fhmm._engine.seeds import generator
 from fhmm._engine.shards import open_shards
 from fhmm._hmm import start
-from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step
+from fhmm._hmm.baum_welch import LEARNABLE, baum_welch_step, scaled_exits
 from fhmm._hmm.chain import Parameters
-from fhmm._hmm.counting import training_shards
+from fhmm._hmm.counting import count_all, training_shards
 from fhmm._hmm.inference import Inference, require_corpus
 from fhmm._hmm.online import Memory, memory_of, online_step
+from fhmm._hmm.resuming import CheckpointAfterModel
 from fhmm._hmm.settings import Settings, checked_settings
 from fhmm._hmm.stored import given_parameters, parameters_state, stored_memory, stored_parameters
 from fhmm._parallel import thread_count
@@ -166,14 +167,7 @@ class ForgetfulHMM(Inference):
         if max_iter:
             saved = None
             if checkpoint is not None:
-                options = {"n_components": len(parameters.entry_prob), "max_iter": max_iter, "tol": tol}
-                saved = Checkpoint(
-                    checkpoint,
-                    model="ForgetfulHMM",
-                    settings=options | asdict(settings) | self._origin(),
-                    data=[corpus.ids, corpus.offsets, corpus.gap_kinds, *self._origin_arrays(parameters)],
-                    check=lambda stored: stored_parameters(parameters_state(stored)),
-                )
+                saved = self._checkpoint(checkpoint, corpus, parameters, {"max_iter": max_iter, "tol": tol})
             step = partial(baum_welch_step, settings.rules)
             with open_shards(training_shards(corpus), n_jobs=self.n_jobs, client=client) as shards:
                 fit = run_em(step, parameters, shards, max_iter=max_iter, tol=tol, stage="Baum-Welch", checkpoint=saved)
@@ -242,18 +236,37 @@ class ForgetfulHMM(Inference):
         """Each topic goes on from the one of the same number in a fitted ``init``, and so keeps its name."""
         return getattr(self.init, "_topic_names", ())
 
+    def _checkpoint(self, path: PathLike, corpus: Corpus, parameters: Parameters, stopping: State) -> Checkpoint:
+        settings = self._settings()
+        options: dict[str, Any] = {
+            "model": "ForgetfulHMM",
+            "settings": {"n_components": len(parameters.entry_prob)} | stopping | asdict(settings) | self._origin(),
+            "check": lambda stored: stored_parameters(parameters_state(stored)),
+        }
+        data: list[Any] = [corpus.ids, corpus.offsets, corpus.gap_kinds]
+        if isinstance(self.init, str):
+            return Checkpoint(path, data=data, **options)
+        first = self._as_first_released(parameters, settings)
+
+        def first_objective() -> float:
+            with open_shards(training_shards(corpus), n_jobs=self.n_jobs) as shards:
+                return count_all(first, shards).log_likelihood
+
+        data += [first.topics, first.entry_prob, first.exit_prob]
+        return CheckpointAfterModel(path, first_objective, data=data, **options)
+
     def _origin(self) -> State:
         """What a checkpoint must share with this fit about its start."""
         seed = int(self.random_state) if isinstance(self.random_state, int | np.integer) else None
         return {"init": self.init if isinstance(self.init, str) else type(self.init).__name__, "random_state": seed}
 
-    def _origin_arrays(self, parameters: Parameters) -> list[Any]:
-        """What a checkpoint knows a fitted ``init`` by. Stored ones know a GaP by the moves that its scales give."""
-        if isinstance(self.init, str):
-            return []
-        if self.passage_length is None and getattr(self.init, "scale_", None) is not None:
-            return [parameters.topics, *start.moves(self.init._shares(), self.init.scale_)]
-        return [parameters.topics, parameters.entry_prob, parameters.exit_prob]
+    def _as_first_released(self, parameters: Parameters, settings: Settings) -> Parameters:
+        """The start by which a checkpoint knows a fitted ``init``. Stored ones know a GaP by its scales' moves."""
+        if self.passage_length is not None or getattr(self.init, "scale_", None) is None:
+            return parameters
+        entry_prob, exit_prob = start.moves(self.init._shares(), self.init.scale_)
+        exits = scaled_exits(exit_prob, settings.first_gap_factors)
+        return replace(parameters, entry_prob=entry_prob, exit_prob=exit_prob, gap_exit_prob=exits)
 
     def _adopt(
         self,
