@@ -87,16 +87,16 @@ def baum_welch() -> Row:
         peer=PEER,
         peer_seconds=peer_seconds * corpus.n_tokens / part.n_tokens,
         our_seconds=our_seconds / N_ITERATIONS,
-        must=200,
+        must=350,
         amount=(corpus.n_tokens, "tokens"),
         note=f"peer timed on {part.n_tokens:,} tokens",
     )
 
 
 ROWS = {
-    "posteriors-50": partial(posteriors, 50, 100),
-    "posteriors-50-out": partial(posteriors, 50, 100, fresh=False),
-    "posteriors-200": partial(posteriors, 200, 400),
+    "posteriors-50": partial(posteriors, 50, 130),
+    "posteriors-50-out": partial(posteriors, 50, 130, fresh=False),
+    "posteriors-200": partial(posteriors, 200, 450),
     "baum-welch": baum_welch,
     "hmm-threads": partial(on_two_threads, f"Baum-Welch, {N_ITERATIONS} iterations", train),
 }
