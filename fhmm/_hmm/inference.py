@@ -25,6 +25,8 @@ from fhmm._topic_model import TopicModel, WordDistributions
 
 # Tokens x topics in one thread's task: some milliseconds.
 _ENTRIES_PER_SHARD = 1 << 23
+# Once there are this many tasks they grow, up to four times, since each starts with cold caches.
+_ENOUGH_SHARDS = 16
 
 
 class _Shard(NamedTuple):
@@ -247,7 +249,8 @@ class Inference(TopicModel):
             )
             return work(_Shard(run, tokens, slice(*documents)))
 
-        size = _ENTRIES_PER_SHARD // chain.width
+        least = _ENTRIES_PER_SHARD // chain.width
+        size = min(max(least, corpus.n_tokens // _ENOUGH_SHARDS + 1), 4 * least)
         with Threads(self.n_jobs) as threads:
             return threads.map(task, cut(corpus.offsets, size) if corpus.n_tokens > size else [(0, len(corpus))])
 
