@@ -177,7 +177,10 @@ def _with_prior(parameters: Parameters, sums: Doubles, n_kept_documents: float) 
     # With the factors summed out, loads are negative binomial. This is Minka's fixed point for its shape, which moves
     # much further than the usual update of a gamma and still cannot lower the bound; then the exact scale.
     n_documents = sums[2, 1] + n_kept_documents
-    growth = (sums[1, : len(parameters.shape)] / np.log1p(parameters.scale) + n_kept_documents) / n_documents
+    # For a topic without words the gains are rounding noise, which this bound on digamma's slope takes away.
+    loads, gains = sums[:2, : len(parameters.shape)]
+    gains = np.minimum(gains, loads * (1 + parameters.shape) / parameters.shape**2)
+    growth = (gains / np.log1p(parameters.scale) + n_kept_documents) / n_documents
     shape = np.clip(parameters.shape * growth, *SHAPE_RANGE)
     return replace(parameters, shape=shape, scale=np.maximum(parameters.totals / n_documents / shape, LEAST_SCALE))
 

@@ -86,6 +86,13 @@ def test_no_iteration_lowers_the_objective(options, n_topics):
     assert objectives[-1] > objectives[1]
 
 
+@pytest.mark.parametrize("noise", [-0.1, 0.1])
+def test_rounding_does_not_move_the_prior_of_a_topic_without_words(noise):
+    shape, scale = np.array([gap_steps.SHAPE_RANGE[0]]), np.array([gap_steps.LEAST_SCALE])
+    parameters = gap_steps.Parameters(padded(np.ones((2, 1))), np.zeros(1), shape, scale)
+    assert gap_steps._with_prior(parameters, np.array([[1e-25, 0], [noise, 0], [0, 150]]), 0).shape == shape
+
+
 def matched(found, topics):
     distances = np.abs(topics[:, None] - found).sum(axis=2) / 2
     order = linear_sum_assignment(distances)[1]
