@@ -89,7 +89,7 @@ class Kernels:
         self.posteriors = np.ones((self.corpus.n_tokens, topics), np.float32)
         self.all_words = np.arange(self.chain.n_words, dtype=np.int32)
         shard = counting.training_shards(self.corpus)[0]
-        self.statistics = counting.expected_counts(self.chain, Threads(None), shard)
+        self.statistics = counting.expected_counts(self.chain, Threads(None), counting.SpareTables(), shard)
         self.sentence_exits = np.where(self.corpus.gap_kinds > 0, 0.1, 0)
 
     def time_forward_backward(self, topics: int) -> None:
@@ -106,7 +106,7 @@ class Kernels:
 
     def time_e_step(self, topics: int) -> None:
         for shard in counting.training_shards(self.corpus):
-            counting.expected_counts(self.chain, Threads(None), shard)
+            counting.expected_counts(self.chain, Threads(None), counting.SpareTables(), shard)
 
     def time_assign_rows(self, topics: int) -> None:
         rows, words = np.empty((2, len(self.chain.table)), np.int32)

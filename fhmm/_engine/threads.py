@@ -121,7 +121,8 @@ class Threads:
         self._helpers: list[threading.Thread] = []
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._n_wanted = 0  # helpers, by all the calls of map that are under way
-        self._lock = threading.Lock()
+        self._n_unconsumed = 0  # items that all the calls of feed have started
+        self._lock, self._consumed = threading.Lock(), threading.Condition()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A step that is sent to a cluster has one thread there."""
@@ -168,28 +169,29 @@ class Threads:
         """Call ``consume(produce(item))`` for each item. Results are consumed one at a time, in the items' order.
 
         An early result is left for the thread that consumes the one before. So that few pile up behind a slow
-        thread, no item starts more than two for each thread ahead of the oldest.
+        thread, only a call's oldest item may start while two for each thread are unconsumed, in all calls together.
         """
         early: dict[int, Result] = {}
-        turn, reach, moved = 0, 2 * (1 + self._most_helpers), threading.Condition()
+        turn, most, consumed = 0, 2 * (1 + self._most_helpers), self._consumed
 
         def work(place: int) -> None:
             nonlocal turn
-            with moved:
-                while place > turn + reach:
-                    moved.wait(_POLL_SECONDS)
+            with consumed:
+                while place > turn and self._n_unconsumed >= most:
+                    consumed.wait(_POLL_SECONDS)
                     check_interrupt()
+                self._n_unconsumed += 1
             result = produce(items[place])
-            with moved:
+            with consumed:
                 early[place] = result
                 my_turn = place == turn
             del result
             while my_turn:
                 consume(early.pop(turn))
-                with moved:
-                    turn += 1
+                with consumed:
+                    turn, self._n_unconsumed = turn + 1, self._n_unconsumed - 1
                     my_turn = turn in early
-                    moved.notify_all()
+                    consumed.notify_all()
 
         self.map(work, range(len(items)))
 

@@ -60,6 +60,13 @@ class _Part(NamedTuple):
     log_likelihood: float
 
 
+class SpareTables(list[Floats]):
+    """The tables of parts that have been added, since fresh memory is slow. They never travel to a cluster."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return SpareTables, ()
+
+
 def training_shards(corpus: Corpus) -> list[Shard]:
     """Cut a corpus into shards, and each into a power of two of parts, which the usual numbers of cores divide."""
     if corpus._place is None:  # shards travel to a cluster's workers, which need no words
@@ -72,22 +79,19 @@ def training_shards(corpus: Corpus) -> list[Shard]:
 
 def count_all(parameters: Parameters, shards: Shards[Shard]) -> Statistics:
     """The E-step."""
-    return shards.sum(partial(expected_counts, prepare(parameters, shards.threads), shards.threads))
+    return shards.sum(partial(expected_counts, prepare(parameters, shards.threads), shards.threads, SpareTables()))
 
 
-def expected_counts(chain: Chain, threads: Threads, shard: Shard) -> Statistics:
+def expected_counts(chain: Chain, threads: Threads, spare: SpareTables, shard: Shard) -> Statistics:
     """The E-step on one shard."""
     counts = zero_rows(*chain.table.shape)
     departures, log_likelihoods = [], []
-    offsets = shard.corpus.offsets
-    most_words = min(chain.n_words, max(int(offsets[last] - offsets[first]) for first, last in shard.parts))
-    spare: list[Floats] = []  # tables that have been added, since fresh memory is slow
 
     def count(documents: tuple[int, int]) -> _Part:
         try:
             table = spare.pop()
         except IndexError:
-            table = aligned((1 + most_words, chain.width), np.float32)
+            table = aligned(chain.table.shape, np.float32)  # the rows that no part uses take no memory
         return _count_part(chain, shard.corpus, documents, table)
 
     def add(part: _Part) -> None:

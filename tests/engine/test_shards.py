@@ -42,22 +42,24 @@ def test_results_are_fed_in_order(n_items, n_jobs):
     assert consumed == list(range(n_items))
 
 
-def test_few_results_pile_up_behind_a_slow_thread():
+@pytest.mark.parametrize("n_calls", [1, 2])
+def test_few_results_pile_up_behind_slow_threads(n_calls):
     reached, too_far, held, sizes = threading.Event(), threading.Event(), set(), []
 
     def produce(item):
         held.add(item)
         sizes.append(len(held))
-        if item == 0:
+        if len(held) >= 8:
+            (too_far if len(held) >= 8 + n_calls else reached).set()
+        if item % 50 == 0:
             assert reached.wait(30)
             too_far.wait(0.2)
-        elif item >= 6:
-            (reached if item == 6 else too_far).set()
         return item
 
-    with Threads(3) as threads:
-        threads.feed(produce, range(50), held.remove)
-    assert (max(sizes), len(sizes), held) == (7, 50, set())
+    with Threads(4) as threads:
+        threads.map(lambda first: threads.feed(produce, range(first, first + 50), held.remove), [0, 50][:n_calls])
+    assert 8 <= max(sizes) <= 8 + n_calls
+    assert (len(sizes), held) == (50 * n_calls, set())
 
 
 @pytest.mark.parametrize("failing", ["produce", "consume"])
@@ -72,12 +74,12 @@ def test_an_error_ends_the_wait_of_a_thread_that_is_far_ahead(failing, slow):
         if (threading.current_thread() is threading.main_thread()) != (slow == "caller"):
             ahead.release()
             return 1
-        assert all(ahead.acquire(timeout=30) for _ in range(4))
+        assert all(ahead.acquire(timeout=30) for _ in range(3))
         return 1 / 0 if failing == "produce" else 0
 
     with pytest.raises(ZeroDivisionError), Threads(2) as threads:
         threads.feed(produce, range(50), lambda result: 1 / result)
-    assert len(produced) <= 6
+    assert len(produced) <= 5
 
 
 def test_tasks_within_tasks_use_all_the_threads_and_no_more():
