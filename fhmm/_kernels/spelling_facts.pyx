@@ -58,6 +58,7 @@ cdef struct Spelling:
     uint8_t lowered[LONGEST_WORD]  # room for an ASCII word
     Py_ssize_t length  # in characters
     uint8_t kinds  # of the bytes that are written
+    bint is_number  # whether it begins with a digit, of any script
     uint32_t key
     const uint8_t* entry  # in the lexicon, or NULL
 
@@ -178,9 +179,9 @@ cdef void classify(
         facts[UNFIT] = ALWAYS
 
 
-cdef Word stand_in_of(Word word) noexcept nogil:
+cdef Word stand_in_of(Word word, bint is_number) noexcept nogil:
     cdef const Word* stand_in = STAND_INS
-    if word.size and c"0" <= word.bytes[0] <= c"9":
+    if is_number:
         return word_of("*0")
     while not ends_with(word, Word(stand_in.bytes + 1, stand_in.size - 1)):
         stand_in += 1
@@ -190,23 +191,25 @@ cdef Word stand_in_of(Word word) noexcept nogil:
 def stand_in(str word):
     """Return the lexicon's entry for a folded word that has none of its own."""
     cdef list keep_alive = []
-    cdef Word found = stand_in_of(encoded(word, keep_alive))
+    cdef Word found = stand_in_of(encoded(word, keep_alive), word[:1].isdigit())
     return found.bytes[: found.size].decode()
 
 
-cdef const uint8_t* entry_or_stand_in(const Table* lexicon, const uint8_t* entry, Word word) noexcept nogil:
+cdef const uint8_t* entry_or_stand_in(
+    const Table* lexicon, const uint8_t* entry, Word word, bint is_number
+) noexcept nogil:
     if not entry:
-        entry = look_up(lexicon, key_of(stand_in_of(word)))
+        entry = look_up(lexicon, key_of(stand_in_of(word, is_number)))
     return entry if entry else lexicon.facts
 
 
 cdef void copy_entry(const Spelling* spelling, const Table* lexicon, uint8_t* facts) noexcept nogil:
     cdef Word owner = Word(spelling.word.bytes, spelling.word.size - 2)
-    cdef const uint8_t* entry = entry_or_stand_in(lexicon, spelling.entry, spelling.word)
+    cdef const uint8_t* entry = entry_or_stand_in(lexicon, spelling.entry, spelling.word, spelling.is_number)
     memcpy(facts, entry, MAY_BE_NAME)
     # A possessive has the classes of its ending, and the other facts of its owner.
     if not spelling.entry and ends_with(spelling.word, word_of("'s")):
-        entry = entry_or_stand_in(lexicon, look_up(lexicon, key_of(owner)), owner)
+        entry = entry_or_stand_in(lexicon, look_up(lexicon, key_of(owner)), owner, spelling.is_number)
         memcpy(facts + NOUN_SHARE, entry + NOUN_SHARE, MAY_BE_NAME - NOUN_SHARE)
 
 
@@ -252,10 +255,10 @@ cdef int encode(Spelling* spelling, str written, list keep_alive) except -1:
         for index in range(utf8.size):
             letter = utf8.bytes[index]
             spelling.lowered[index] = letter + 32 * (KINDS[letter] == CAPITAL)
-        spelling.word = Word(&spelling.lowered[0], utf8.size)
+        spelling.word, spelling.is_number = Word(&spelling.lowered[0], utf8.size), c"0" <= utf8.bytes[0] <= c"9"
     else:
         written = written.replace("’", "'")
-        word = written.lower()
+        word, spelling.is_number = written.lower(), written[:1].isdigit()
         keep_alive.extend((written, word))
         utf8, spelling.word = encoded(written, keep_alive), encoded(word, keep_alive)
     for index in range(utf8.size):

@@ -27,14 +27,10 @@ def function_words(language: str) -> frozenset[str]:
     return stop_words_of(language) or common_words(language)
 
 
-def reads_as_english(n_words: int, n_content_words: int) -> bool:
-    """Whether so many words of an English reading have enough stop words."""
-    return n_words - n_content_words >= _ENGLISH_STOP_SHARE * n_words
-
-
 def language_of(reading: Reading) -> str:
     """Return the reading's language. English is only the default, so a text that is plainly in another has that."""
-    if reading.language != "en" or reads_as_english(len(reading.terms), len(reading.content.terms)):
+    n_words = len(reading.terms)
+    if reading.language != "en" or n_words - len(reading.content.terms) >= _ENGLISH_STOP_SHARE * n_words:
         return reading.language
     counts = np.bincount(reading.forms)
     forms = np.argsort(-counts, kind="stable")[:_COMMONEST].tolist()

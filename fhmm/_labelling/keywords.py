@@ -80,7 +80,8 @@ def keywords(
                 else:
                     has_capital = bool(seen_inside[form]) and not _has_headings_capital(reading, word, heading)
                     label = _usual_spelling(reading, word, label, has_capital)
-            chosen.setdefault(label.lower().removesuffix("s"), label)
+            if label:  # a tokenizer may give a possessive's ending alone
+                chosen.setdefault(label.lower().removesuffix("s"), label)
         found.append(tuple(chosen.values()))
     return found
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from fhmm._labelling.function_words import common_words, reads_as_english
+from fhmm._labelling.function_words import common_words
 from fhmm._reading.reading import Reading
 
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
@@ -20,6 +20,7 @@ _RUN = re.compile(f"{UNSPACED.pattern}+")
 _WHOLE_SYLLABLES = re.compile(r"[^\Wะาำະາຳ].+[^เ-ไເ-ໄ]")
 _LONGEST_COMPOUND, _LONGEST_KATAKANA = 12, 30
 _OCCURRENCES_COMPARED = 6
+_QUOTING_SHARE = 0.8  # of a passage's characters that are ASCII
 
 
 def whole_word(reading: Reading, word: int, first: int, end: int) -> str:
@@ -49,7 +50,8 @@ def whole_word(reading: Reading, word: int, first: int, end: int) -> str:
 
 def _is_function_word(word: str, language: str, reading: Reading, first: int, end: int) -> bool:
     """A word that English prose quotes is taken to be none, which saves loading the lists, a slow import."""
-    is_quoted = reading.language == "en" and reads_as_english(end - first, int(np.sum(reading.terms[first:end] >= 0)))
+    passage = reading.text[reading.spans[first, 0] : reading.spans[end - 1, 1]]
+    is_quoted = reading.language == "en" and len(passage.encode("ascii", "ignore")) > _QUOTING_SHARE * len(passage)
     return not is_quoted and word in common_words(language)
 
 

@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from fhmm._text.anchored import matches_at
@@ -23,9 +24,9 @@ _SIGNS_OF_TIMES = {
     ":": re.compile(r":(?<=\d:)\d"),
     ";": re.compile(r";(?<=\d;)\d\d;"),
     "s -": re.compile(r"s -(?<=\ds -)"),
+    "]": re.compile(r"\](?<=\ds\])"),
     "\n": re.compile(r"\n[\[(]?\d[\dhm.]*+(?:s\b| ?-+>| ?[-–] ?\d|\t\d)"),
 }
-_LEAST_SPREAD = 0.2  # of the text, from the first sign to the last
 # Speakers overlap, so a time may be a little out of order.
 _SLACK_SECONDS = 10
 
@@ -65,13 +66,8 @@ def find_dialogue(text: str, layout: Layout, source: str | None = None, find_tim
 
 
 def _may_have_times(text: str) -> bool:
-    first, last = len(text), 0
-    for opening, sign in _SIGNS_OF_TIMES.items():
-        for found in matches_at(opening, sign, text, 0, len(text)):
-            first, last = min(first, found.start()), max(last, found.start())
-            if last - first > _LEAST_SPREAD * len(text):
-                return True
-    return False
+    signs = (matches_at(opening, sign, text, 0, len(text)) for opening, sign in _SIGNS_OF_TIMES.items())
+    return any(next(islice(found, 1, None), None) for found in signs)
 
 
 def _merged(text: str, labels: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:

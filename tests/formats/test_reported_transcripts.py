@@ -85,3 +85,10 @@ def test_stray_quotation_marks_merge_no_rows(reported):
 
 def test_an_empty_list_of_chunks_leaves_the_text(reported):
     assert fhmm.read(reported / "empty_chunks.json").text.startswith("A volcano begins")
+
+
+@pytest.mark.parametrize("label", ["[{}s]", "Ana [{}s]:", "**[{}s]**", "  [{}s]"])
+def test_times_in_seconds_are_found_when_the_first_cue_is_most_of_the_talk(label):
+    cues = {0.0: "We talk about bread and ovens. " * 50, 120.0: "Thanks for coming here today.", 123.0: "Goodbye."}
+    result = fhmm.segment("\n".join(f"{label.format(time)} {said}" for time, said in cues.items()))
+    assert result[0].start_time == 0

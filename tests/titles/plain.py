@@ -33,7 +33,7 @@ def keyword_class(spelling, language):
 
 def entry(word, lexicon):
     """The word's row of the lexicon or else its stand-in's, and whether it has its own."""
-    stand_in = "*0" if "0" <= word[:1] <= "9" else "*" + next(filter(word.endswith, ENDINGS))
+    stand_in = "*0" if word[:1].isdigit() else "*" + next(filter(word.endswith, ENDINGS))
     rows, known = lexicon.rows([word, stand_in])
     return lexicon.facts[rows[0 if known[0] else 1]], known[0]
 

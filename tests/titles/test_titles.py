@@ -223,3 +223,18 @@ def test_title_f1_compares_stems_without_stop_words():
 
 def test_the_title_model_is_small():
     assert title_model.BUNDLED_PATH.stat().st_size < 2_000_000
+
+
+def test_japanese_function_words_stay_out_of_titles_when_no_language_is_given():
+    assert titles_of("以上の結果です。以上がすべてです。速度は以上のとおりです。") == ["結果、速度"]
+
+
+def test_a_number_in_another_script_is_a_number():
+    assert titles_of("The Handbook ٣٤٥ comes") == titles_of("The Handbook 345 comes") == ["The Handbook"]
+
+
+def test_a_possessive_ending_that_a_tokenizer_splits_off_is_no_keyword():
+    corpus = fhmm.Corpus.from_texts(["cat dog bird. fish cow"] * 3, tokenizer=str.split)
+    segmenter = fhmm.Segmenter.from_hmm(fhmm.ForgetfulHMM(2, init="random", max_iter=0).fit(corpus))
+    assert segmenter.segment("John 's dog is here .")[0].keywords == ("john", "dog")
+    assert segmenter.segment("It 's so .")[0].title == "Part 1"
