@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._patterns import lazy
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout
 
@@ -17,10 +18,10 @@ PENALTIES = np.array([0, 1.5, 1.75, 2, 2.5, 3, 4.5, 4, 5, 8, 12])
 _SPACE, _PAUSE, _WIDE_PAUSE = (np.uint8(1 << bit) for bit in range(3))
 # Among these common characters only CRLF makes a longer grapheme, so only runs of others need Unicode's rules.
 _COMMON = "\0-\u02ff\u0370-\u0482\u2010-\u2027\u4e00-\u9fff"
-_UNCOMMON_RUN = re.compile(f"[^{_COMMON}]+(?:[{_COMMON}]{{1,8}}[^{_COMMON}]+)*+")
+_UNCOMMON_RUN = lazy(f"[^{_COMMON}]+(?:[{_COMMON}]{{1,8}}[^{_COMMON}]+)*+")
 _PIECE = 256
-_HTML_ROW = re.compile(r"<tr[\s>]", re.IGNORECASE)
-_BLANK_LINES = re.compile(r"\s*\n")
+_HTML_ROW = lazy(r"<tr[\s>]", re.IGNORECASE)
+_BLANK_LINES = lazy(r"\s*\n")
 
 
 @lru_cache(maxsize=1 << 15)

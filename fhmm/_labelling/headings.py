@@ -5,15 +5,16 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
+from fhmm._patterns import lazy
 from fhmm._text.layout import Layout, visible_text
 from fhmm._text.plain_headings import NUMBER
 
 _LONGEST_MARKED = 1000  # characters of a heading that are read
-_RULE = re.compile(r"""(?m)^[ \t]*([-=~^"'`*+#_:.])\1+[ \t]*\r?$""")
-_EDGES = re.compile(r"^(?:> ?)*#{1,6}(?: |$)|(?: #+| ?\{[#:][^{}]*\}| ?¶)$")
-_PICTURE = re.compile(r"!\[[^\[\]]*\]")
-_WORD = re.compile(r"[^\W_]")
-_INLINE = re.compile(
+_RULE = lazy(r"""(?m)^[ \t]*([-=~^"'`*+#_:.])\1+[ \t]*\r?$""")
+_EDGES = lazy(r"^(?:> ?)*#{1,6}(?: |$)|(?: #+| ?\{[#:][^{}]*\}| ?¶)$")
+_PICTURE = lazy(r"!\[[^\[\]]*\]")
+_WORD = lazy(r"[^\W_]")
+_INLINE = lazy(
     r"""\\(?P<escaped>[^\w\s])
     | :[\w:-]+:`~?(?P<role>[^`<]+?)(?:\ <[^`]*>)?`
     | (?P<ticks>``?)(?P<code>[^`]+)(?P=ticks)_{0,2}
@@ -26,11 +27,11 @@ _INLINE = re.compile(
 # In plain text, a heading is a short line between blank ones, which ends like no sentence and has prose below it.
 _LINE = r"(?:\#{1,6}[ ]|(?:\*\*)?[\w¿])[^\r\n]{0,100}+(?:(?:\r\n?|\n)[-=~]{3,}+)?"
 _BLANK = r"(?:[ \t]*+(?:\r\n?+|\n)){2,}+[ \t]*+"
-_PLAIN_HEADING = re.compile(rf"\s*+(?P<first>{_LINE}){_BLANK}(?:(?P<second>{_LINE}){_BLANK})?")
-_BOLD_LINE = re.compile(r"\s*+\*\*[^*\r\n]{1,100}\*\*[ \t]*[\r\n]")  # a heading even among marked ones
-_NUMBER_ALONE = re.compile(rf"(?i:chapter|section|part|appendix|book|episode|lesson)? ?{NUMBER}\.?")
-_SENTENCE_MARK = re.compile(r"""[.,;:!…。！，：]["'”’)]*$|[|={}\t]""")
-_PROSE = re.compile(r"[.!?:。！？।؟]|.{100}")
+_PLAIN_HEADING = lazy(rf"\s*+(?P<first>{_LINE}){_BLANK}(?:(?P<second>{_LINE}){_BLANK})?")
+_BOLD_LINE = lazy(r"\s*+\*\*[^*\r\n]{1,100}\*\*[ \t]*[\r\n]")  # a heading even among marked ones
+_NUMBER_ALONE = lazy(rf"(?i:chapter|section|part|appendix|book|episode|lesson)? ?{NUMBER}\.?")
+_SENTENCE_MARK = lazy(r"""[.,;:!…。！，：]["'”’)]*$|[|={}\t]""")
+_PROSE = lazy(r"[.!?:。！？।؟]|.{100}")
 _MOST_WORDS = 12
 
 

@@ -1,23 +1,20 @@
 """Words in the scripts that put no spaces between them, which are read as pairs of characters."""
 
-import re
-
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._labelling.function_words import common_words
+from fhmm._patterns import lazy
 from fhmm._reading.reading import Reading
 
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
+UNSPACED = lazy("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 # Hiragana and these Chinese characters are grammar: a pair that holds one straddles the edge of a word.
-GRAMMAR = re.compile(
-    "[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每您什怎么麼些]"
-)
-KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]")
-_KANA = re.compile("[\u3041-\u30ff]")
-_RUN = re.compile(f"{UNSPACED.pattern}+")
+GRAMMAR = lazy("[\u3041-\u309f的了是在和与與或也都就而及把被这這那我你他她它们們个個很着吗嗎呢吧之其每您什怎么麼些]")
+KATAKANA = lazy("[\u30a1-\u30fa\u30fc]")
+_KANA = lazy("[\u3041-\u30ff]")
+_RUN = lazy(f"{UNSPACED.pattern}+")
 # No syllable starts with a mark or a following vowel, or ends with a vowel that Thai and Lao write first.
-_WHOLE_SYLLABLES = re.compile(r"[^\Wะาำະາຳ].+[^เ-ไເ-ໄ]")
+_WHOLE_SYLLABLES = lazy(r"[^\Wะาำະາຳ].+[^เ-ไເ-ໄ]")
 _LONGEST_COMPOUND, _LONGEST_KATAKANA = 12, 30
 _OCCURRENCES_COMPARED = 6
 _QUOTING_SHARE = 0.8  # of a passage's characters that are ASCII

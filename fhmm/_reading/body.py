@@ -1,18 +1,17 @@
 """A text without its headings, lead-ins and hidden markup, so that a model scores it as it would the bare text."""
 
-import re
-
 import numpy as np
 from numpy.typing import NDArray
 
+from fhmm._patterns import lazy
 from fhmm._reading.reading import Reading
 from fhmm._text.layout import Layout, with_line_feeds
 from fhmm._text.plain_headings import NUMBER
 
 # The end of a line that introduces what follows: a colon, or a label such as "Report 12" that is all of its line.
-_COLON = re.compile(r":[ \t]*\n\s*")
+_COLON = lazy(r":[ \t]*\n\s*")
 _DECORATION = r"[-=~*_#\[\]()–— \t]{0,20}+"
-_LABEL = re.compile(
+_LABEL = lazy(
     r"\n[ \t]*\n(?![^\n]{120})"  # which passes over most paragraphs at once
     rf"{_DECORATION}(?:(?:[^\W\d_]{{1,20}}+\.? ){{1,2}}#?{NUMBER}|\d{{1,3}})(?:(?: of |/)\d{{1,4}})?"
     rf"\.?{_DECORATION}(?=\n[ \t]*\n)(?<![a-z]\.)"

@@ -4,19 +4,21 @@ import html
 import json
 import re
 
+from fhmm._patterns import lazy
+
 # Controls but for white space, lone surrogates, and the two code points that XML forbids.
 _BROKEN = "\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff"
 # Embeddings, overrides and isolates reorder whatever follows them on the line.
 _BIDI = "\u202a-\u202e\u2066-\u2069"
 _LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
 
-_UNPRINTABLE = re.compile(f"[{_BROKEN}{_BIDI}]")
-_NOT_HTML = re.compile(f"[{_BROKEN}]")
-_BREAKS = re.compile(f"[\t{_LINE_BREAKS}]+")
-_RARE_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
-_RAW_IN_JSON = re.compile(f"[{_BROKEN}{_BIDI}{_LINE_BREAKS}]")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>&#~|${}]")
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_UNPRINTABLE = lazy(f"[{_BROKEN}{_BIDI}]")
+_NOT_HTML = lazy(f"[{_BROKEN}]")
+_BREAKS = lazy(f"[\t{_LINE_BREAKS}]+")
+_RARE_BREAKS = lazy("[\x0b\x0c\x85\u2028\u2029]")
+_RAW_IN_JSON = lazy(f"[{_BROKEN}{_BIDI}{_LINE_BREAKS}]")
+_MARKDOWN = lazy(r"[\\`*_\[\]<>&#~|${}]")
+_FORMULA = lazy(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def _spelled_out(match: re.Match[str]) -> str:

@@ -1,12 +1,12 @@
 """The class of each character, worked out the first time that a text holds it."""
 
-import re
 import unicodedata
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fhmm._kernels import scanner
+from fhmm._patterns import lazy
 
 # As in ``fhmm/_kernels/characters.pxd``.
 LOWER, UPPER, CASELESS, DIGIT, MARK, UNSPACED, PHRASED, SPACE, NEWLINE = range(1, 10)
@@ -28,10 +28,10 @@ _NAMED = {
     }.items()
     for character in characters
 }
-_HAN_AND_KANA = re.compile(
+_HAN_AND_KANA = lazy(
     "[\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"
 )
-_THAI_AND_NEIGHBOURS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Lao, Burmese and Khmer
+_THAI_AND_NEIGHBOURS = lazy("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Lao, Burmese and Khmer
 
 
 def classify(code: int) -> int:
@@ -43,7 +43,7 @@ def classify(code: int) -> int:
     if category[0] == "M" or character in "\uff9e\uff9f":  # half-width voicing marks combine, though they are letters
         return MARK
     if category[0] == "L" or category == "Nl":
-        if _HAN_AND_KANA.match(character):
+        if character >= "\u3005" and _HAN_AND_KANA.match(character):
             return UNSPACED
         if _THAI_AND_NEIGHBOURS.match(character):
             return PHRASED

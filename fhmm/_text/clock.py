@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from fhmm._patterns import lazy
+
 #: 1:05, 01:02:03.500 or 0:0:3.4, or a timecode whose last part counts frames.
 CLOCK = r"\d{1,6}+(?:[:;]\d\d?+){1,2}+(?:[.,]\d{1,9}+|[:;]\d{2,3}+)?+"
 WORDS_PER_SECOND = 2.5
@@ -14,7 +16,7 @@ EARLIEST_TIME_OF_DAY = 5 * 3600
 
 _FRAMES_PER_SECOND = 30
 _UNITS = {"h": 3600, "m": 60, "s": 1}
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{2}")
+_UNSPACED = lazy(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{2}")
 
 
 def seconds(clock: str) -> float:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import replace
 from operator import itemgetter
 
+from fhmm._patterns import lazy
 from fhmm._text.fences import Fences
 from fhmm._text.layout import Layout, with_line_feeds
 
@@ -14,12 +15,12 @@ NUMBER = (
 )
 _DIVISION = rf"(?:(?P<part>Part|PART|Book|BOOK)|Chapter|CHAPTER|Section|SECTION|Episode|Lesson) {NUMBER}"
 # A paragraph of one short line. "Chapter 3" alone needs no blank line under it.
-_HEADING = re.compile(
+_HEADING = lazy(
     rf"\n[ \t]*\n(?P<line>(?:(?P<hashes>#{{1,6}}) |(?P<number>\d{{1,2}}(?:\.\d{{1,2}})*)\.? (?=[A-Z])|{_DIVISION})"
     r"(?:(?P<title>[^\n]{0,80}\S)(?=[ \t]*\n[ \t]*\n)|[.:]?(?=[ \t]*\n)(?<! )))"
 )
 # "Chapter 3 explains the rest." and "2.5 Litres of water are enough." are sentences.
-_SENTENCE = re.compile(r" [a-z].*|(?:.* ){3}.*[.,;]")
+_SENTENCE = lazy(r" [a-z].*|(?:.* ){3}.*[.,;]")
 # More of them than this in a row are a table of contents.
 _MOST_IN_A_ROW = 3
 

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from fhmm._patterns import lazy
 from fhmm._text.layout import with_line_feeds
 
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?[\])]?"
 _NAME = r"[^\W\d_a-z][\w.'’-]{0,30}+(?:,? (?!\d+:\d)[\w.'’()/|-]{1,30}+){0,4}?"
-_LABEL = re.compile(
+_LABEL = lazy(
     rf"\n[ \t]{{0,8}}(?P<label>(?:{_TIME}[ \t]{{1,8}})?(?:\*\*|\[)?(?P<name>{_NAME})(?:\*\*|\])?"
     rf"(?:(?: {_TIME})?(?::(?:\*\*)?(?=\s)|：)|[ \t]{{1,8}}{_TIME}(?=[ \t]*[\r\n])"
     r"|(?:(?<=Speaker \w)|(?<=Speaker \w[\]*])|(?<=Speaker \w\*\*))(?=[ \t]*[\r\n])))"

@@ -13,6 +13,7 @@ from fhmm._formats.columns import USUAL_TEXT_COLUMNS, find_name, fold_name
 from fhmm._formats.input_file import InputFile
 from fhmm._formats.speech.timing import Line, in_seconds, on_one_clock, scaled
 from fhmm._formats.speech.transcript import transcript
+from fhmm._patterns import lazy
 from fhmm._text.clock import CLOCK, EARLIEST_TIME_OF_DAY, seconds
 from fhmm._text.limits import check_document_size
 
@@ -28,8 +29,8 @@ _UNIT = (
     r"(?:time(?:stamp|code)?|offset)?(?:in)?[(\[]?(?:(?P<ms>ms|msec|millis|milliseconds)|(?P<s>s|secs?|seconds))?[)\]]?"
 )
 _START = [re.compile(name + _UNIT) for name in ("(?:start|begin|from)", "(?:time(?:stamp|code)?|offset)")]
-_END, _DURATION = re.compile("(?:end|stop|to)" + _UNIT), re.compile("(?:duration|dur)" + _UNIT)
-_TIME = re.compile(rf"[\[(]?(?:(?P<clock>{CLOCK})|(?P<number>-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)(?P<unit>m?s)?)[\])]?")
+_END, _DURATION = lazy("(?:end|stop|to)" + _UNIT), re.compile("(?:duration|dur)" + _UNIT)
+_TIME = lazy(rf"[\[(]?(?:(?P<clock>{CLOCK})|(?P<number>-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)(?P<unit>m?s)?)[\])]?")
 # A larger number is a date.
 _LATEST = 1e9
 

@@ -8,17 +8,18 @@ from collections.abc import Iterator, Sequence
 from fhmm._document import Document
 from fhmm._formats.input_file import InputFile
 from fhmm._formats.speech.timing import Line
+from fhmm._patterns import lazy
 from fhmm._text.layout import Cue, Layout, Turn
 
 # "Ana Lima: ", "[SPEAKER_01]: " or "Speaker 2: ". Whether it is a name depends on the whole file.
-_LABEL = re.compile(r"\[?([^\s:：\[\]][^:：\[\]]{0,79})\]?(?::(?: |$)|：)")
+_LABEL = lazy(r"\[?([^\s:：\[\]][^:：\[\]]{0,79})\]?(?::(?: |$)|：)")
 # Meeting software also shows whatever people typed, such as "Lima, Ana (she/her) | Acme", or a telephone number.
-_PLAIN_NAME = re.compile(r"[^\W\d_][\w.'’-]{0,30}(?: [\w.'’()/-]{1,30}){0,3}")
-_NUMBERED_SPEAKER = re.compile(r"[(\[](speaker[ _]?(?:\d{1,3}|\?))[)\]]:? ?", re.IGNORECASE)
+_PLAIN_NAME = lazy(r"[^\W\d_][\w.'’-]{0,30}(?: [\w.'’()/-]{1,30}){0,3}")
+_NUMBERED_SPEAKER = lazy(r"[(\[](speaker[ _]?(?:\d{1,3}|\?))[)\]]:? ?", re.IGNORECASE)
 # Broadcast captions mark a new speaker with chevrons, subtitles with a dash.
-_CHANGE = re.compile(r">>+ ?|[-–—](?: |(?=[^\W\d]))")
+_CHANGE = lazy(r">>+ ?|[-–—](?: |(?=[^\W\d]))")
 _NO_PAUSE_SECONDS = 0.05
-_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_UNSPACED = lazy(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
 def transcript(lines: Sequence[Line], file: InputFile) -> Document:
