@@ -58,7 +58,7 @@ def command() -> Row:
         path = Path(folder, "article.txt")
         path.write_text(" ".join(documents[0]), encoding="utf-8")
         runs = partial(segment, release(), path), partial(segment, WORKING_TREE, path)
-        theirs, ours = in_turns(*runs, rounds=9, wall=True)
+        theirs, ours = in_turns(*runs, rounds=25, wall=True)
     return Row(
         work="`fhmm segment` on one article, the whole process",
         peer=PEER,

@@ -18,7 +18,7 @@ def fill(text: Text, tasks: list[tuple[Task, int, int]], out: _Floats) -> bool: 
 
 class Cohesion(Task):
     def __init__(
-        self, mass: _Floats, shares: _Floats, language: _Floats, cut_cost: float, reach: _Longs, n_segments: int
+        self, mass: _Floats, shares: _Floats, language: _Floats, cut_cost: float, reach: _Longs, space: _Floats
     ) -> None: ...
     def posteriors(self, text: Text, out: _Floats, evidence: _Floats) -> None: ...
 

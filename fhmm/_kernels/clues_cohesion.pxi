@@ -47,7 +47,7 @@ cdef inline lanes exponentiate(float* column, Py_ssize_t n_rows, lanes largest) 
 cdef int sum_over_cuttings(
     Text text,
     const int64_t* reach,
-    Py_ssize_t n_segments,
+    float* shares,
     const float* prior,
     const float* mass,
     float cut_cost,
@@ -57,6 +57,7 @@ cdef int sum_over_cuttings(
     """Fill ``result`` (n_units + 1, 8), the chance that a segment starts at each unit, and ``evidence`` (8,).
 
     ``prior`` (n_stems, 8) holds each word's pseudo-count, and ``mass`` (8,) their sum over all possible words.
+    ``shares`` (n_segments, 8) is space for the share of each start among the segments with one end.
     """
     cdef Py_ssize_t n_units = text.n_units, n_tokens = text.n_tokens
     cdef Py_ssize_t unit, start, first, token, term, run, slot = 0, lane, count, width, part, at
@@ -77,8 +78,7 @@ cdef int sum_over_cuttings(
     cdef float* cohesion = <float*>text.zeros(n_units, row_size)  # from each start to the current unit
     cdef float* gained = <float*>text.zeros(n_units, row_size)  # by the current unit, from each earlier one
     cdef float* forward = <float*>text.zeros(n_units + 1, row_size)
-    cdef float* shares = <float*>text.space(n_segments, row_size)  # of each start, among the segments with one end
-    cdef float* totals = <float*>text.space(n_units, row_size)  # of those shares
+    cdef float* totals = <float*>text.space(n_units, row_size)  # of the shares
     cdef float* row
     cdef float* fewer
     cdef unsigned saved = flush_denormals()
@@ -146,18 +146,19 @@ cdef int sum_over_cuttings(
 
 cdef class Cohesion(Task):
     """Each prior has a ``mass`` (8,). ``shares`` (2, 8) are the parts of it that follow the text's own frequencies,
-    and the ``language``'s (n_stems,). A segment costs ``cut_cost`` nats. ``reach`` is from ``units.find_reach``.
+    and the ``language``'s (n_stems,). A segment costs ``cut_cost`` nats. ``reach`` is from ``units.find_reach``,
+    and ``space`` has a row for each segment that it counted.
     """
 
     cdef const float[::1] mass, language
     cdef const float[:, ::1] shares
     cdef const int64_t[::1] reach
-    cdef Py_ssize_t n_segments
+    cdef float[:, ::1] space
     cdef float cut_cost
 
-    def __init__(self, mass, shares, language, cut_cost, reach, n_segments):
+    def __init__(self, mass, shares, language, cut_cost, reach, space):
         self.mass, self.shares, self.language, self.cut_cost = mass, shares, language, cut_cost
-        self.reach, self.n_segments = reach, n_segments
+        self.reach, self.space = reach, space
 
     def posteriors(self, Text text not None, float[:, :] out, float[::1] evidence):
         """Fill the zeros ``out`` (n_gaps, 8) with the chances of a boundary, and the zeros ``evidence`` (8,).
@@ -183,7 +184,9 @@ cdef class Cohesion(Task):
             own = sqrtf(text.counts[stem]) / <float>total
             for lane in range(ROW):
                 prior[stem * ROW + lane] = own * self.shares[0, lane] + self.language[stem] * self.shares[1, lane]
-        sum_over_cuttings(text, &self.reach[0], self.n_segments, prior, &self.mass[0], self.cut_cost, result, evidence)
+        sum_over_cuttings(
+            text, &self.reach[0], &self.space[0, 0], prior, &self.mass[0], self.cut_cost, result, evidence
+        )
         for gap in range(text.n_gaps):
             for lane in range(ROW):
                 out[gap, lane] = min(result[(gap + 1) * ROW + lane], <float>1)

@@ -44,8 +44,9 @@ def cohesion_task(
     """Return the model under eight Dirichlet priors, in which a segment costs ``cost_weight`` log(n_tokens) nats."""
     terms, starts, _ = reading.content
     reach = np.empty(len(starts) - 1, np.int64)
-    n_segments = units.find_reach(starts, MAX_UNITS, MAX_TOKENS, reach)
-    return clues.Cohesion(mass, shares, language, cost_weight * math.log(max(len(terms), 20)), reach, n_segments)
+    # Up to 40 MB. NumPy asks for huge pages, without which the page faults would double the time.
+    space = np.empty((units.find_reach(starts, MAX_UNITS, MAX_TOKENS, reach), N_PRIORS), np.float32)
+    return clues.Cohesion(mass, shares, language, cost_weight * math.log(max(len(terms), 20)), reach, space)
 
 
 def boundary_posteriors(reading: Reading, task: clues.Cohesion) -> tuple[Floats, Floats]:
