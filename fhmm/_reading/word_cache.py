@@ -37,7 +37,7 @@ class _Table:
         self.vocabulary_ids = np.full(len(terms) + capacity, -1 if vocabulary is None else UNKNOWN_ID, np.int32)
         self.vocabulary_ids[_added(self.stems, terms)[::-1]] = np.arange(len(terms))[::-1]
         self.stem_keys = np.empty(len(terms) + capacity + 1, np.uint64)
-        # For each function of spellings: the rows that it has yet to answer for, and its answers.
+        # For each function of spellings: the rows that it has answered for, and its answers.
         self.columns: WeakKeyDictionary[PerSpelling, tuple[NDArray[np.bool_], NDArray[Any]]] = WeakKeyDictionary()
 
 
@@ -48,23 +48,21 @@ class CachedWords(NamedTuple):
     rows: NDArray[np.intp]
     stem_rows: NDArray[np.intp]
     spelling: Callable[[int], str]  # by its place in ``rows``
-    new: dict[bytes, list[str]]  # the strings of the rows that are new to the table, which every column will ask for
 
     def values(self, function: PerSpelling) -> NDArray[Any]:
         """Return ``function(spellings)``, calling it only on those that it has not met."""
         table, rows = self.table, self.rows
         if (column := table.columns.get(function)) is None:
             dtype = function(table.spellings.chosen(rows[:1])).dtype
-            column = table.columns[function] = np.ones(table.capacity, bool), np.empty(table.capacity, dtype)
-        is_missing, values = column
-        if len(missing := rows[is_missing.take(rows)]):
-            spellings = self.new.get(missing.tobytes()) or table.spellings.chosen(missing)
-            values[missing], is_missing[missing] = function(spellings.copy()), False
+            column = table.columns[function] = np.zeros(table.capacity, bool), np.empty(table.capacity, dtype)
+        known, values = column
+        if len(new := rows[~known.take(rows)]):
+            values[new], known[new] = function(table.spellings.chosen(new)), True
         return values.take(rows)
 
     def only(self, forms: NDArray[np.int32], terms: NDArray[np.int32]) -> "CachedWords":
         """Keep these of the spellings and of the stems."""
-        return CachedWords(self.table, self.rows[forms], self.stem_rows[terms], lambda n: self.spelling(forms[n]), {})
+        return CachedWords(self.table, self.rows[forms], self.stem_rows[terms], lambda n: self.spelling(forms[n]))
 
 
 class WordCache:
@@ -83,17 +81,15 @@ class WordCache:
         if len(table.spellings) > table.capacity:
             table = _Table(max(CAPACITY, len(spellings)), self.analyzer, self.vocabulary)
             rows, self._table = _merged(table.spellings, spellings), table
-        new = {}
-        if len(missing := rows[table.stem_row.take(rows) == _NOT_YET]):
-            new[missing.tobytes()] = _analyse(table, missing)
+        if len(new := rows[table.stem_row.take(rows) == _NOT_YET]):
+            _analyse(table, new)
         if table.capacity > CAPACITY or table.n_characters > _MAX_CHARACTERS:
             self._table = _Table(CAPACITY, self.analyzer, self.vocabulary)
         stem_rows, terms = renumbered(table.stem_row.take(rows))
-        return CachedWords(table, rows, stem_rows.astype(np.intp), spellings.spelling, new), terms
+        return CachedWords(table, rows, stem_rows.astype(np.intp), spellings.spelling), terms
 
 
-def _analyse(table: _Table, rows: NDArray[np.intp]) -> list[str]:
-    """Fill in these rows, and return their spellings."""
+def _analyse(table: _Table, rows: NDArray[np.intp]) -> None:
     spellings = table.spellings.chosen(rows)
     folded, terms = table.analyzer.analyse(spellings)
     stem_rows = _added(table.stems, terms)
@@ -101,7 +97,6 @@ def _analyse(table: _Table, rows: NDArray[np.intp]) -> list[str]:
     table.folded_keys[rows] = fingerprints(folded)
     table.stem_keys[stem_rows] = fingerprints(terms)  # stop words go to a spare last row
     table.stem_row[rows] = stem_rows
-    return spellings
 
 
 def _added(known: "Spellings", words: list[str] | list[str | None]) -> NDArray[np.intp]:

@@ -122,11 +122,11 @@ class TextTopics:
 
         Each gap stands for the word gaps of the unit before it, so passages keep their mean length.
         """
-        kinds, n_gaps = reading.gap_kinds.take(reading.gaps), len(reading.gaps)
-        n_shares = n_gaps + 1 + (PARAGRAPH_FACTOR - 1) * kinds.tobytes().count(PARAGRAPH_GAP)
+        at_paragraph, n_gaps = reading.gap_kinds.take(reading.gaps) == PARAGRAPH_GAP, len(reading.gaps)
+        n_shares = n_gaps + 1 + (PARAGRAPH_FACTOR - 1) * np.count_nonzero(at_paragraph)
         rate = self._rate * len(reading.forms) / n_shares
-        chances = [max(-math.expm1(-share * rate), _LEAST_EXIT) for share in (1, 1, PARAGRAPH_FACTOR)]
-        exits = np.array(chances, np.float32).take(kinds, mode="clip")
+        chances = (np.float32(max(-math.expm1(-share * rate), _LEAST_EXIT)) for share in (PARAGRAPH_FACTOR, 1))
+        exits = np.where(at_paragraph, *chances)
         if by_sentence := self._by_sentence(reading, exits, np.arange(n_gaps + 1, dtype=np.int64)):
             return by_sentence
         run, edges = self._evidence(reading, (reading.gaps, exits), reading.edges[:-1])
@@ -184,14 +184,8 @@ class TextTopics:
         return Run(ids[:n_kept], kinds, chances[: n_kept + 1]), edges
 
     def _check_ids(self, reading: Reading) -> None:
-        if reading.cached(highest_id) >= self.hmm._chain.n_words:
+        if reading.vocabulary_ids.max(initial=-1) >= self.hmm._chain.n_words:
             raise ValueError("The text was read with the vocabulary of another model.")
-
-
-def highest_id(reading: Reading) -> int:
-    """Return the highest of a text's ids in the vocabulary, which is negative if it knows no word."""
-    ids = reading.vocabulary_ids
-    return ids.item(ids.argmax()) if len(ids) else -1
 
 
 def _ids(reading: Reading) -> NDArray[np.int32]:

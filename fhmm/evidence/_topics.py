@@ -2,7 +2,7 @@
 
 from fhmm._kernels import clues
 from fhmm._reading.reading import Reading
-from fhmm._word_models.text_topics import TextTopics, highest_id
+from fhmm._word_models.text_topics import TextTopics
 from fhmm.evidence._compiled import WINDOW_NAMES, CompiledClue
 
 
@@ -13,4 +13,4 @@ class Topics(TextTopics, CompiledClue):
     feature_names = ("change", "log-odds", "known words", *(f"mixtures {window}" for window in WINDOW_NAMES))
 
     def task(self, reading: Reading) -> clues.Task | None:
-        return clues.Topics(*self.at_gaps(reading)) if reading.cached(highest_id) >= 0 else None
+        return clues.Topics(*self.at_gaps(reading)) if reading.vocabulary_ids.max(initial=-1) >= 0 else None
