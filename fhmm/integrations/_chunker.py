@@ -26,6 +26,9 @@ class Chunk(NamedTuple):
     text: str
     labels: Segment | None = None  # only on request, since they take a fifth of the time
 
+    def stripped(self) -> "Chunk":
+        return self._replace(start=self.start + len(self.text) - len(self.text.lstrip()), text=self.text.strip())
+
 
 @dataclass(frozen=True, kw_only=True)
 class Chunker:
@@ -50,7 +53,9 @@ class Chunker:
             chunks = [Chunk(segment.start, segment.text, segment) for segment in segmenter.segment(document, **given)]
         else:
             chunks = [Chunk(start, text[start:end]) for start, end in segmenter._spans(document, given)]
-        return _stripped(chunks, document) if self.strip else chunks
+        if self.strip:
+            chunks = [chunk.stripped() for chunk in chunks if not chunk.text.isspace()]
+        return _located(chunks, document) if self.strip and labelled else chunks
 
     def _document(self, text: str, metadata: Metadata) -> Document:
         document = Document(text)
@@ -85,14 +90,13 @@ def context(chunk: Segment, metadata: Metadata, *, is_part: bool = False) -> dic
     return {f"chunk_{key}" if key in metadata else key: value for key, value in fields.items() if value is not None}
 
 
-def _stripped(chunks: list[Chunk], document: Document) -> list[Chunk]:
+def _located(chunks: list[Chunk], document: Document) -> list[Chunk]:
+    """Stripping may have moved a chunk's start to a later line or page."""
     from fhmm._labelling.citation import locate
 
-    kept = [chunk for chunk in chunks if not chunk.text.isspace()]
-    starts = [chunk.start + len(chunk.text) - len(chunk.text.lstrip()) for chunk in kept]
     return [
-        Chunk(start, chunk.text.strip(), chunk.labels and replace(chunk.labels, **place))
-        for chunk, start, place in zip(kept, starts, locate(document, starts), strict=True)
+        chunk._replace(labels=chunk.labels and replace(chunk.labels, **place))
+        for chunk, place in zip(chunks, locate(document, [chunk.start for chunk in chunks]), strict=True)
     ]
 
 
