@@ -25,12 +25,12 @@ cdef inline void add_difference(float* total, const float* plus, const float* mi
 cdef inline void fill_log_ramp(float* rows, Py_ssize_t n_rows, const float* steps) noexcept nogil:
     """Row n becomes log(1 + n / steps)."""
     cdef Py_ssize_t part, row
-    cdef lanes slopes
+    cdef lanes ratios
     for part in range(ROW // LANES if n_rows else 0):
         store(rows + part * LANES, spread(0))
         for row in range(1, n_rows):
-            slopes = divide(spread(row), load(steps + part * LANES))
-            store(rows + row * ROW + part * LANES, logarithm(add(slopes, spread(1))))
+            ratios = divide(spread(row), load(steps + part * LANES))
+            store(rows + row * ROW + part * LANES, logarithm(add(ratios, spread(1))))
 
 
 cdef inline lanes exponentiate(float* column, Py_ssize_t n_rows, lanes largest) noexcept nogil:
@@ -62,6 +62,7 @@ cdef int sum_over_cuttings(
     cdef Py_ssize_t n_units = text.n_units, n_tokens = text.n_tokens
     cdef Py_ssize_t unit, start, first, token, term, run, slot = 0, lane, count, width, part, at
     cdef const int64_t* starts = &text.starts[0]
+    cdef size_t row_size = ROW * sizeof(float)
     cdef lanes total, value, largest
     # Each term has one slot for each of its tokens. A run is its tokens in one unit, so that a word repeated all
     # through a huge unit costs no more than any other.
@@ -72,7 +73,6 @@ cdef int sum_over_cuttings(
     cdef int32_t* before_run = <int32_t*>text.space(n_tokens, sizeof(int32_t))
     # A word seen `count` times in a segment is (count + prior) / prior times as likely as at first;
     # repeat[first_slot[term] + count] is the log of that.
-    cdef size_t row_size = ROW * sizeof(float)
     cdef float* repeat = <float*>text.space(n_tokens, row_size)
     cdef float* dilution = <float*>text.space(n_tokens + 1, row_size)  # by the length of a segment
     cdef float* cohesion = <float*>text.zeros(n_units, row_size)  # from each start to the current unit

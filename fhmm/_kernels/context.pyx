@@ -114,13 +114,15 @@ cdef class Layers:
         self.vectors, self.output_bias = vectors, output_bias
         self.n_inputs, self.n_layers, self.width = entry.shape[1], len(layers), vectors.shape[1]
 
-    def run(self, const float[:, :] features, const int64_t[::1] columns, tuple constants, state, float[::1] out):
+    def run(
+        self, const float[:, :] features, const int64_t[::1] columns, tuple constants, float[:, ::1] state,
+        float[::1] out,
+    ):
         """Fill ``out`` (n_gaps,), and return the sum of those log-odds' probabilities and of their squares.
 
         The inputs are some ``columns`` of ``features``, or all for None; then the ``constants``; and then the relative
         ones among those, standardised over the text. ``state`` (n_gaps + 1, width) gets the last state and its mean.
         """
-        cdef float[:, ::1] rows = state
         cdef Py_ssize_t n_gaps = features.shape[0], n_inputs = self.n_inputs, gap, column
         cdef Py_ssize_t n_own = n_inputs - self.relative.shape[0], n_given = n_own - len(constants)
         cdef bint takes_all = columns is None
@@ -144,8 +146,8 @@ cdef class Layers:
                         row[n_own + column] = row[self.relative[column]]
                 space = inputs + n_gaps * n_inputs
                 standardise(inputs + n_own, n_gaps, n_inputs, self.relative.shape[0], space)
-                self.propagate(inputs, n_gaps, zeros, space, &rows[0, 0])
-            return self.read_out(&rows[0, 0], out)
+                self.propagate(inputs, n_gaps, zeros, space, &state[0, 0])
+            return self.read_out(&state[0, 0], out)
         finally:
             free(inputs)
             free(zeros)

@@ -1,10 +1,5 @@
 /* What the factor models need beyond simd.h: division, a float's bits, transposition, and sums of rows. */
 
-static inline simd_lanes simd_leading_ones(Py_ssize_t count) {
-    static const float ones_then_zeros[16] = {1, 1, 1, 1, 1, 1, 1, 1};
-    return simd_load(ones_then_zeros + (count < 8 ? 8 - count : 0));
-}
-
 #if defined(__AVX2__)
 #define simd_divide _mm256_div_ps
 #define simd_power_below(x) _mm256_and_ps(x, _mm256_castsi256_ps(_mm256_set1_epi32(SIMD_EXPONENT_BITS)))

@@ -10,8 +10,6 @@ cdef extern from "simd_math.h" nogil:
     # The integer that a float's bits spell, as a number; and the reverse, which drops any fraction.
     lanes from_bits "simd_from_bits"(lanes x)
     lanes to_bits "simd_to_bits"(lanes x)
-    # 1 in the first lanes and 0 in the others.
-    lanes leading_ones "simd_leading_ones"(Py_ssize_t count)
     # Of a square: as many vectors as there are lanes.
     void transpose "simd_transpose"(lanes* square)
     # The sum of each vector of a square, which it may overwrite.

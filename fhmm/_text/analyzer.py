@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from fhmm._archive import State, stored_strings
 from fhmm._errors import missing_extra
 from fhmm._kernels import terms as kernel
+from fhmm._patterns import lazy
 from fhmm._text.languages import language_code, stemmer_name
 from fhmm._text.limits import LONGEST_SPELLING, MAX_TERM_CHARACTERS
 from fhmm._text.scan import scan
@@ -20,8 +21,8 @@ from fhmm._text.tokens import Tokenizer
 _BLOCK = 20_000
 
 _PLAIN_CHARACTERS = str.maketrans("’ʼİ", "''i", "\xad\u200c\u200d\u2060\ufe0e\ufe0f")
-_ELISION = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)")
-_CLITICS = {"en": re.compile(r"'(?<=.')(?:s|d|ll|re|ve)$"), "tr": re.compile(r"(?<=.)'.*")}
+_ELISION = lazy(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:a|da|de|ne|su|que)ll|quest)'(?=.)")
+_CLITICS = {"en": lazy(r"'(?<=.')(?:s|d|ll|re|ve)$"), "tr": lazy(r"(?<=.)'.*")}
 _CLITICS |= dict.fromkeys(("fr", "it", "ca"), _ELISION)
 # Numbers, lone letters of an alphabet, and Japanese endings and particles.
 _is_function_form = re.compile(r"[\d\W_]*|[a-z\xdf-\u052f]|[\u3041-\u309f]{1,2}").fullmatch

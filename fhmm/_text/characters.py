@@ -43,7 +43,7 @@ def classify(code: int) -> int:
     if category[0] == "M" or character in "\uff9e\uff9f":  # half-width voicing marks combine, though they are letters
         return MARK
     if category[0] == "L" or category == "Nl":
-        if character >= "\u3005" and _HAN_AND_KANA.match(character):
+        if character >= "\u3005" and _HAN_AND_KANA.match(character):  # the first test saves compiling it
             return UNSPACED
         if _THAI_AND_NEIGHBOURS.match(character):
             return PHRASED

@@ -28,8 +28,8 @@ _SPEAKER = ("speaker_name", "speaker", "speaker_label", "speaker_id", "participa
 _UNIT = (
     r"(?:time(?:stamp|code)?|offset)?(?:in)?[(\[]?(?:(?P<ms>ms|msec|millis|milliseconds)|(?P<s>s|secs?|seconds))?[)\]]?"
 )
-_START = [re.compile(name + _UNIT) for name in ("(?:start|begin|from)", "(?:time(?:stamp|code)?|offset)")]
-_END, _DURATION = lazy("(?:end|stop|to)" + _UNIT), re.compile("(?:duration|dur)" + _UNIT)
+_START = [lazy(name + _UNIT) for name in ("(?:start|begin|from)", "(?:time(?:stamp|code)?|offset)")]
+_END, _DURATION = lazy("(?:end|stop|to)" + _UNIT), lazy("(?:duration|dur)" + _UNIT)
 _TIME = lazy(rf"[\[(]?(?:(?P<clock>{CLOCK})|(?P<number>-?\d*[.,]?\d+(?:[eE][-+]?\d+)?)(?P<unit>m?s)?)[\])]?")
 # A larger number is a date.
 _LATEST = 1e9
